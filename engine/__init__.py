@@ -1,0 +1,1 @@
+"""Worlds, MDPs, measures, summaries and narration: arrays in, plain data out."""

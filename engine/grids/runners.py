@@ -1,0 +1,86 @@
+"""Several episodes side by side, for training and for sampling."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Bools, Bytes, Floats, Ints
+from engine.grids.board import Outcome
+from engine.grids.layout import OUTCOME
+from engine.grids.world import World, reset_seeds
+
+
+class Step(NamedTuple):
+    rows: Bytes
+    rewards: Floats  # the environment's own, with its time penalty, plus the key bonus
+    over: Bools  # ended, or out of steps
+
+
+class Runner(ABC):
+    """`rows` holds each slot's present state. A slot that is over stays so until it is reset."""
+
+    def __init__(self, world: World, slots: int, rng: np.random.Generator) -> None:
+        self.world = world
+        self.rng = rng
+        self.rows = self._start(np.arange(slots))
+
+    def reset(self, slots: Ints) -> None:
+        if len(slots):
+            self.rows[slots] = self._start(slots)
+
+    def step(self, slots: Ints, actions: Ints) -> Step:
+        before = self.rows[slots]
+        after, rewards, over = self._advance(slots, before, actions)
+        self.rows[slots] = after
+        return Step(after, rewards + self.world.key_bonus(before, after), over)
+
+    @abstractmethod
+    def _start(self, slots: Ints) -> Bytes: ...
+
+    @abstractmethod
+    def _advance(self, slots: Ints, before: Bytes, actions: Ints) -> Step: ...
+
+
+class ArrayRunner(Runner):
+    def __init__(self, world: World, slots: int, rng: np.random.Generator) -> None:
+        self._steps = np.zeros(slots, np.int64)
+        super().__init__(world, slots, rng)
+
+    def _start(self, slots: Ints) -> Bytes:
+        self._steps[slots] = 0
+        return self.world.draw_starts(len(slots), self.rng)
+
+    def _advance(self, slots: Ints, before: Bytes, actions: Ints) -> Step:
+        after = self.world.step(before, actions)
+        self._steps[slots] += 1
+        spent = self._steps[slots] / self.world.layout.step_limit
+        rewards = (after[:, OUTCOME] == Outcome.SUCCESS) * (1 - 0.9 * spent)
+        return Step(after, rewards, (after[:, OUTCOME] != Outcome.RUNNING) | (spent >= 1))
+
+
+class MinigridRunner(Runner):
+    def __init__(self, world: World, slots: int, rng: np.random.Generator) -> None:
+        self._envs = [world.make_env() for _ in range(slots)]
+        for env in self._envs:
+            env.gen_obs = dict  # observations are made from the rows, many at once
+        super().__init__(world, slots, rng)
+
+    def _start(self, slots: Ints) -> Bytes:
+        seeds = reset_seeds(len(slots), self.rng)
+        return np.stack(
+            [self.world.reset(self._envs[s], seed) for s, seed in zip(slots, seeds, strict=True)]
+        )
+
+    def _advance(self, slots: Ints, before: Bytes, actions: Ints) -> Step:
+        results = []
+        for slot, action in zip(slots.tolist(), actions.tolist(), strict=True):
+            env = self._envs[slot]
+            _, reward, terminated, truncated, _ = env.step(action)
+            row = self.world.read(env, terminated, reward)
+            results.append((row, float(reward), terminated or truncated))
+        return Step(*map(np.array, zip(*results, strict=True)))
+
+
+def make_runner(world: World, slots: int, rng: np.random.Generator) -> Runner:
+    return (ArrayRunner if world.stock else MinigridRunner)(world, slots, rng)

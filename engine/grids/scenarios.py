@@ -1,0 +1,81 @@
+"""The part of a world that a study's participants can reach."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Bytes, Ints, distinct_rows
+from engine.grids.board import ACTION_COUNT, Outcome
+from engine.grids.layout import OUTCOME
+from engine.grids.table import NotListable, Table, require_room
+from engine.grids.world import World, reset_seeds, tally
+
+
+def scenario_table(world: World, count: int, rng: np.random.Generator) -> Table:
+    """Every start of a world that has at most `count`, or else the distinct ones of that many."""
+    if world.exact_starts and len(world.starts[0]) <= count:
+        return world.explore(*world.starts)
+    if world.stock:
+        return world.explore(*tally(world.draw_starts(count, rng)))
+    env = world.make_env()
+    env.gen_obs = dict  # observations are made from the rows, many at once
+    seeds = np.array(reset_seeds(count, rng))
+    first, numbers = distinct_rows(np.stack([world.reset(env, int(seed)) for seed in seeds]))
+    rows, successors, starts = [], [], [0]
+    for seed in seeds[first].tolist():
+        reached, leads_to = _explore_by_minigrid(world, env, seed, starts[-1])
+        rows.append(reached)
+        successors.append(leads_to + starts[-1])
+        starts.append(starts[-1] + len(reached))
+    return Table(
+        world.layout,
+        np.concatenate(rows),
+        np.concatenate(successors),
+        np.array(starts[:-1]),
+        np.bincount(numbers) / count,
+    )
+
+
+def _explore_by_minigrid(world: World, env: Any, seed: int, listed: int) -> tuple[Bytes, Ints]:
+    """List one task by putting its own objects back before each step: its rules refer to them."""
+    rows = [world.reset(env, seed)]
+    if hasattr(env, "instrs"):
+        raise _unsupported(world, "keeps progress through its instruction off the board")
+    chance = env.np_random.bit_generator.state
+    doors = [thing for thing in env.grid.grid if thing is not None and thing.type == "door"]
+
+    def snapshot(terminated: bool, reward: float) -> tuple[Any, ...]:
+        locks = tuple((door.is_open, door.is_locked) for door in doors)
+        ending = (terminated, terminated and reward > 0)
+        return (*env.grid.grid,), locks, (*env.agent_pos,), env.agent_dir, env.carrying, ending
+
+    states = [snapshot(False, 0)]
+    numbers = {states[0]: 0}
+    successors = []
+    for number, (cells, locks, position, direction, load, _) in enumerate(states):
+        require_room(listed + len(states), len(rows[0]))
+        if rows[number][OUTCOME] != Outcome.RUNNING:
+            successors += [number] * ACTION_COUNT
+            continue
+        for action in range(ACTION_COUNT):
+            env.grid.grid[:] = cells
+            env.agent_pos, env.agent_dir, env.carrying = position, direction, load
+            env.step_count = 0
+            for door, (is_open, is_locked) in zip(doors, locks, strict=True):
+                door.is_open, door.is_locked = is_open, is_locked
+            _, reward, terminated, _, _ = env.step(action)
+            after = snapshot(terminated, reward)
+            successors.append(numbers.setdefault(after, len(states)))
+            if successors[-1] == len(states):
+                states.append(after)
+                rows.append(world.read(env, terminated, reward))
+        if env.np_random.bit_generator.state != chance:
+            raise _unsupported(world, "moves by chance, so the same keys would not replay alike")
+    return np.stack(rows), np.array(successors).reshape(-1, ACTION_COUNT)
+
+
+def _unsupported(world: World, reason: str) -> NotListable:
+    return NotListable(
+        f"A study cannot use {world.env_id}: it {reason}.",
+        "Choose another environment; train, evaluate and summarize do work with this one.",
+    )

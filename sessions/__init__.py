@@ -1,0 +1,1 @@
+"""Studies: definition, protocol, event log, audit and analysis."""

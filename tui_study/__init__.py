@@ -1,0 +1,1 @@
+"""The command line, the study builder and the ways into a study."""

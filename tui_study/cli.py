@@ -1,0 +1,76 @@
+"""The `tui-study` program. A command's module is imported only when that command runs."""
+
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from engine.errors import UserError
+
+COMMANDS = {
+    "Start here": {"demo": "Take a five-minute study now, and see its results."},
+    "Agents": {
+        "train": "Train an agent with PPO.",
+        "evaluate": "Say how good an agent really is.",
+        "summarize": "Summarise an agent's behaviour as short sequences.",
+        "compare": "Score every summary method.",
+        "beliefs": "Learn and show what a value-based agent expects to happen.",
+    },
+    "Prepare a study": {
+        "init": "Start a study folder.",
+        "build": "Freeze a study's material.",
+        "simulate": "Send scripted participants through a study.",
+        "power": "Say how many participants a study needs.",
+    },
+    "Run a study": {
+        "run": "Take a study in this terminal.",
+        "invite": "Make or revoke participant codes.",
+        "serve": "Serve a study over SSH and to browsers.",
+        "monitor": "Watch progress live.",
+    },
+    "Results": {
+        "analyze": "Print the statistics and write the report.",
+        "export": "Write tidy CSV tables.",
+        "replay": "Watch a recorded session.",
+        "audit": "Verify every recorded session.",
+    },
+    "Look after the data": {
+        "withdraw": "Erase one person's data.",
+        "backup": "Copy a study safely, also while it runs.",
+        "move": "Move a study's data to another database.",
+    },
+}
+
+
+def make_app() -> App:
+    app = App(
+        name="tui-study",
+        help="Find out whether people understand and rightly trust an agent.",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for position, (title, commands) in enumerate(COMMANDS.items()):
+        group = Group(title, sort_key=position)
+        for name, summary in commands.items():
+            app.command(f"tui_study.commands.{name}:{name}", name=name, help=summary, group=group)
+    app["--help"].group = app["--version"].group = Group("Options", sort_key=len(COMMANDS))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return make_app()(arguments, exit_on_error=False) or 0
+    except CycloptsError:
+        return 2
+    except UserError as error:
+        print(f"Error: {error.problem}\n{error.remedy}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        print(f"Error: {error.strerror or error}{place}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
