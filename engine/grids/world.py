@@ -14,8 +14,8 @@ from minigrid.minigrid_env import MiniGridEnv
 from engine.arrays import Bytes, Floats, Ints, distinct_rows
 from engine.errors import UserError, did_you_mean
 from engine.grids import DEFAULT_ENV, doorkey, rules
-from engine.grids.board import EMPTY, WALL, Kind, Outcome, cell_code, cell_parts
-from engine.grids.layout import CARRYING, OUTCOME, Layout, X
+from engine.grids.board import EMPTY, Kind, Outcome, cell_code, cell_parts
+from engine.grids.layout import CARRYING, OUTCOME, Layout
 from engine.grids.table import NotListable, Table, explore
 
 RESETS_TO_ESTIMATE_STARTS = 2000
@@ -60,16 +60,11 @@ class World:
 
     def _is_stock(self, seed: int) -> bool:
         env = self._env
-        grid = self.reset(env, seed)[:X].reshape(env.width, env.height)
-        border = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
-        return (
-            type(env).step is MiniGridEnv.step
-            and bool((border == WALL).all())
-            and all(
-                type(thing).__module__ == world_object.__name__ and thing.contains is None
-                for thing in env.grid.grid
-                if thing is not None
-            )
+        self.reset(env, seed)
+        return type(env).step is MiniGridEnv.step and all(
+            type(thing).__module__ == world_object.__name__ and thing.contains is None
+            for thing in env.grid.grid
+            if thing is not None
         )
 
     def reset(self, env: Any, seed: int) -> Bytes:

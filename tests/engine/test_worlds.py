@@ -149,7 +149,9 @@ def test_narration_names_each_effect_and_each_wasted_step(doorkey):
         states.append(table.successors[states[-1], actions[-1]])
     lines = narrate(table.rows[states], actions, table.layout)
     assert len(lines) == len(states)
-    assert lines[0] == ("Faces right, sees the locked yellow door, and carries nothing.")
+    assert lines[0] == (
+        "Faces right, sees the yellow key and the locked yellow door, and carries nothing."
+    )
     assert lines[1:3] == ["Tries to put down, but carries nothing.", "Does nothing."]
     assert "Picks up the yellow key." in lines
     assert "Unlocks and opens the yellow door. Now sees the green goal." in lines
