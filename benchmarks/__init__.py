@@ -1,0 +1,1 @@
+"""Each module measures one subject beside its peer, in the same run."""
