@@ -33,6 +33,7 @@ class World:
         self.layout = Layout(
             env.width, env.height, env.max_steps, env.agent_view_size, env.see_through_walls
         )
+        self.action_count = int(env.action_space.n)
         self.is_doorkey = type(env) is DoorKeyEnv
         self.exact_starts = self.is_doorkey and env.width <= doorkey.LARGEST_LISTABLE_SIZE
         self.stock = all(self._is_stock(seed) for seed in range(_RESETS_TO_CHECK_RULES))
