@@ -1,0 +1,15 @@
+"""The agents that come with tui-study. `python -m agents.bundled` remakes them all."""
+
+from pathlib import Path
+
+from agents.recipe import Recipe
+from engine.grids import DEFAULT_ENV
+
+FOLDER = Path(__file__).parent
+TABLE_FILE = "policy-table.safetensors"
+
+BUNDLED = {
+    "A": Recipe(DEFAULT_ENV, 250_000, 1),
+    "B": Recipe(DEFAULT_ENV, 350_000, 1),
+    "C": Recipe(DEFAULT_ENV, 450_000, 1),
+}

@@ -1,0 +1,39 @@
+"""Train every bundled agent again, and replace its files."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from agents.bundled import BUNDLED, FOLDER, TABLE_FILE
+from agents.formats.trained import read_network
+from agents.ppo.curve import CURVE_FILE
+from agents.recipe import NETWORK_FILE, RECORD_FILE
+from agents.tensor_files import write_tensors
+from agents.training import train_agents
+from engine.arrays import distinct_rows
+from engine.grids.world import World
+from engine.policy import Observations
+
+
+def write_policy_table(folder: Path, world: World) -> None:
+    table = world.table
+    assert table is not None, "a bundled agent's world must be listable"
+    first, _ = distinct_rows(Observations(world.layout, table.rows).views)
+    seen = Observations(world.layout, table.rows[first])
+    probabilities = read_network(folder / NETWORK_FILE, world).probabilities(seen)
+    write_tensors(folder / TABLE_FILE, {"views": seen.views, "probabilities": probabilities})
+
+
+def remake() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        train_agents({Path(scratch, name): recipe for name, recipe in BUNDLED.items()})
+        for name, recipe in BUNDLED.items():
+            (FOLDER / name).mkdir(exist_ok=True)
+            for file in (NETWORK_FILE, RECORD_FILE, CURVE_FILE):
+                shutil.copy(Path(scratch, name, file), FOLDER / name)
+            write_policy_table(FOLDER / name, World(recipe.env))
+            print(f"{name}: {recipe.command}")
+
+
+if __name__ == "__main__":
+    remake()

@@ -1,0 +1,37 @@
+"""A bundled agent, by name."""
+
+from pathlib import Path
+
+import numpy as np
+
+from agents.bundled import BUNDLED, FOLDER, TABLE_FILE
+from agents.formats.trained import read_network
+from agents.recipe import NETWORK_FILE
+from agents.tensor_files import read_tensors
+from engine.arrays import Floats, row_keys
+from engine.grids.world import World
+from engine.policy import Observations, Policy
+
+
+class TablePolicy:
+    """Stored probabilities for each view, the same to the last bit on every machine."""
+
+    has_memory = False
+
+    def __init__(self, path: Path) -> None:
+        table = read_tensors(path, "Install tui-study again.")
+        self._numbers = {key: number for number, key in enumerate(row_keys(table["views"]))}
+        self._probabilities = table["probabilities"]
+
+    def probabilities(self, seen: Observations) -> Floats:
+        numbers = np.array([self._numbers[key] for key in row_keys(seen.views)], np.int64)
+        return self._probabilities[numbers]
+
+
+def load(spec: str, world: World, base: Path) -> Policy | None:
+    for name, recipe in BUNDLED.items():
+        if name.lower() == spec.lower():
+            if world.env_id == recipe.env:
+                return TablePolicy(FOLDER / name / TABLE_FILE)
+            return read_network(FOLDER / name / NETWORK_FILE, world)
+    return None

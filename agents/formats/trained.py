@@ -1,0 +1,29 @@
+"""An agent from `tui-study train`: its folder, or the network file in it."""
+
+import shlex
+from pathlib import Path
+
+from agents.formats import find_file, resolve
+from agents.network import NetworkPolicy
+from agents.recipe import NETWORK_FILE, RECORD_FILE, read_recipe
+from agents.tensor_files import read_tensors
+from engine.errors import UserError
+from engine.grids.world import World
+from engine.policy import Policy
+
+
+def read_network(path: Path, world: World) -> Policy:
+    weights = read_tensors(path, "Copy the agent again, or train it again.")
+    return NetworkPolicy(weights, path, world)
+
+
+def load(spec: str, world: World, base: Path) -> Policy | None:
+    if path := find_file(spec, base, NETWORK_FILE, (".safetensors",)):
+        return read_network(path, world)
+    folder = resolve(spec, base)
+    if (folder / RECORD_FILE).is_file():
+        raise UserError(
+            f"The agent in {folder} has not finished training.",
+            f"Resume it: {read_recipe(folder).command} --out {shlex.quote(str(folder))}",
+        )
+    return None

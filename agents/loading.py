@@ -1,0 +1,33 @@
+"""From what a user types to an agent that the engine can ask."""
+
+from pathlib import Path
+
+from agents.bundled import BUNDLED
+from agents.formats import AgentFormat, bundled, python_file, resolve, torch_ac, trained
+from engine.errors import UserError, did_you_mean
+from engine.grids.world import World
+from engine.policy import Policy
+
+# Tried in order. Bundled names come last, so that a user's own agent in a folder called A wins.
+FORMATS: tuple[AgentFormat, ...] = (
+    python_file.load,
+    trained.load,
+    torch_ac.load,
+    bundled.load,
+)
+
+
+def load_agent(spec: str, world: World, base: Path = Path()) -> Policy:
+    """`spec` is a bundled agent's name, a path or file.py:name. Paths start from `base`."""
+    for load in FORMATS:
+        if (policy := load(spec, world, base)) is not None:
+            return policy
+    path = resolve(spec, base)
+    remedy = (
+        f"Give a bundled agent ({', '.join(BUNDLED)}), the folder of one that you trained, "
+        "a torch-ac status.pt, or a Python callable as file.py:name."
+    )
+    if not spec or not path.exists():
+        where = "" if base == Path() else f" (looked for {path})"
+        raise UserError(f"There is no agent {spec!r}{where}.", did_you_mean(spec, BUNDLED) + remedy)
+    raise UserError(f"{path} {'holds no' if path.is_dir() else 'is not an'} agent.", remedy)

@@ -1,0 +1,49 @@
+"""What decides a trained agent, and the folder that holds one."""
+
+import json
+import platform
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from engine.errors import UserError, require_known_format
+
+RECORD_FILE = "training.json"
+NETWORK_FILE = "network.safetensors"  # written last, so it marks a finished agent
+RESUME_FILE = "resume.safetensors"
+THESIS_ENTROPY = 0.01
+_FORMAT = 1
+_LIBRARIES = ("tui-study", "torch", "torch-ac", "minigrid", "gymnasium", "numpy")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    env: str
+    frames: int
+    seed: int
+    entropy: float = THESIS_ENTROPY
+
+    @property
+    def command(self) -> str:
+        """Add `--out DIR` to run it."""
+        command = f"tui-study train --env {self.env} --frames {self.frames} --seed {self.seed}"
+        return command + ("" if self.entropy == THESIS_ENTROPY else f" --entropy {self.entropy}")
+
+
+def write_record(folder: Path, recipe: Recipe) -> None:
+    versions = {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
+    record = {"format": _FORMAT, **asdict(recipe), "versions": versions}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / RECORD_FILE).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+
+
+def read_recipe(folder: Path) -> Recipe:
+    path = folder / RECORD_FILE
+    try:
+        record = json.loads(path.read_bytes())
+        require_known_format(str(path), record["format"], _FORMAT)
+        return Recipe(record["env"], record["frames"], record["seed"], record["entropy"])
+    except (ValueError, KeyError, TypeError):
+        raise UserError(
+            f"{path} is not a record of training by tui-study.", "Train into another folder."
+        ) from None

@@ -1,0 +1,64 @@
+"""`tui-study evaluate`"""
+
+from dataclasses import asdict
+
+from engine.grids import DEFAULT_ENV
+from tui_study.commands.options import Agent, Env, Json, Positive, Seed
+from tui_study.commands.output import print_json, print_table
+
+
+def evaluate(
+    agent: Agent,
+    /,
+    *,
+    env: Env = DEFAULT_ENV,
+    episodes: Positive = 1000,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Say how good an agent really is: exactly where possible, and otherwise by sampling.
+
+    Example:
+      tui-study evaluate A --env MiniGrid-DoorKey-5x5-v0
+
+    Parameters
+    ----------
+    episodes
+        How many episodes to play where the figures must be sampled.
+    """
+    from agents.loading import load_agent
+    from engine.behaviour import Behaviour
+    from engine.grids.world import RESETS_TO_ESTIMATE_STARTS, World
+
+    world = World(env)
+    behaviour = Behaviour(world, load_agent(agent, world))
+    result = behaviour.evaluate(episodes, seed)
+    if result.exact:
+        method = "Exact: computed over every state and start."
+    elif behaviour.probabilities is not None:
+        method = (
+            "Not exact: computed over every state, "
+            f"from starts sampled by {RESETS_TO_ESTIMATE_STARTS:,} resets."
+        )
+    else:
+        reason = (
+            "the agent has memory or draws its own actions"
+            if behaviour.policy.has_memory
+            else "this world cannot be listed"
+        )
+        method = f"Sampled from {episodes:,} episodes, because {reason}."
+    if json:
+        limit = world.layout.step_limit
+        print_json(
+            {"agent": agent, "env": env, **asdict(result), "step_limit": limit, "method": method}
+        )
+        return
+    optimal = "unknown" if result.optimal_steps is None else f"{result.optimal_steps:.3f}"
+    rows = [
+        ["Mean steps", f"{result.mean_steps:.3f}"],
+        ["Shortest solution, mean" + ("" if world.table else " of sampled starts"), optimal],
+        [f"Success within {world.layout.step_limit:,} steps", f"{result.success_rate:.1%}"],
+        ["Steps that change nothing", f"{result.idle_share:.1%}"],
+    ]
+    print_table(f"{agent} in {env}", ["Measure", "Value"], rows)
+    print(method)

@@ -1,0 +1,104 @@
+"""`tui-study train`"""
+
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter, validators
+
+from agents.recipe import THESIS_ENTROPY, Recipe
+from engine.grids import DEFAULT_ENV
+from tui_study.commands.options import Env, Json
+from tui_study.commands.output import print_json, print_table
+
+_CURVE_ROWS = 10
+
+
+def _several(least: int) -> Parameter:
+    return Parameter(consume_multiple=1, validator=validators.Number(gte=least))
+
+
+def train(
+    *,
+    out: Path,
+    env: Env = DEFAULT_ENV,
+    frames: Annotated[tuple[int, ...], _several(least=1)] = (250_000,),
+    seed: Annotated[tuple[int, ...], _several(least=0)] = (0,),
+    entropy: Annotated[
+        float, Parameter(validator=validators.Number(gte=0, lte=1))
+    ] = THESIS_ENTROPY,
+    json: Json = False,
+) -> None:
+    """Train an agent with PPO. After an interrupt, the same command resumes.
+
+    Examples:
+      tui-study train --env MiniGrid-DoorKey-5x5-v0 --frames 250000 --seed 1 --out my-agent
+      tui-study train --frames 50000 250000 --seed 1 2 --out my-agents
+
+    Parameters
+    ----------
+    out
+        A new folder for the agent. Several agents each get a folder inside it.
+    frames
+        Steps to train for. Give several for an agent at each.
+    seed
+        The same seed gives the same agent. Several are trained in parallel.
+    entropy
+        The reward for varied actions. A lower one gives an agent that wastes fewer steps.
+    """
+    from agents.ppo.curve import CURVE_FILE, PICTURE_FILE
+    from agents.training import train_agents
+
+    agents = {
+        out / f"frames-{count}-seed-{number}": Recipe(env, count, number, entropy)
+        for number in seed
+        for count in frames
+    }
+    if len(agents) == 1:
+        agents = {out: recipe for recipe in agents.values()}
+    try:
+        train_agents(agents)
+    except KeyboardInterrupt:
+        print("Interrupted. Run the same command to resume.", file=sys.stderr)
+        raise
+
+    curves = {folder: _coarse_curve(folder) for folder in agents}
+    if json:
+        trained = [{"path": at, **asdict(agents[at]), "curve": curves[at]} for at in agents]
+        print_json({"agents": trained})
+        return
+    headings = ["Frames", "Mean steps", "Mean return", "Success"]
+    first = next(iter(agents))
+    if len(agents) == 1:
+        print_table("Learning curve", headings, map(_cells, curves[first]))
+    else:
+        rows = [[folder, *_cells(curve[-1])] for folder, curve in curves.items()]
+        print_table("The last tenth of training", ["Agent", *headings], rows)
+    print(f"Saved in {out}, with {CURVE_FILE} and {PICTURE_FILE}.")
+    print(f"Next: tui-study evaluate {shlex.quote(str(first))} --env {env}")
+
+
+def _coarse_curve(folder: Path) -> list[dict[str, Any]]:
+    """Means over the episodes that ended in each tenth of training; None where none did."""
+    import numpy as np
+
+    from agents.ppo.curve import read_curve
+
+    updates = read_curve(folder)
+    curve = []
+    for part in np.array_split(np.arange(len(updates)), min(_CURVE_ROWS, len(updates))):
+        ended = [updates[at] for at in part if updates[at]["episodes"]]
+        counts = [update["episodes"] for update in ended]
+        means = {
+            name: np.average([update[name] for update in ended], weights=counts) if ended else None
+            for name in ("mean_steps", "mean_return", "success_rate")
+        }
+        curve.append({"frames": int(updates[part[-1]]["frames"]), **means})
+    return curve
+
+
+def _cells(point: dict[str, Any]) -> list[str]:
+    forms = {"frames": ",", "mean_steps": ".1f", "mean_return": ".2f", "success_rate": ".0%"}
+    return ["-" if point[name] is None else format(point[name], forms[name]) for name in forms]
