@@ -14,6 +14,10 @@ class Input(NamedTuple):
     value: Value = None
 
 
+TICK = Input("tick")
+LEAVE = Input("leave")  # for the front door to act on, not the state machine
+
+
 class Control(NamedTuple):
     """Keys are lower-case characters, or up, down, left, right, enter, space, tab, backspace,
     pageup and pagedown. The last is the one to type in plain-text mode."""
@@ -21,6 +25,9 @@ class Control(NamedTuple):
     keys: tuple[str, ...]
     label: str  # empty where the screen itself shows the key
     input: Input
+
+
+AGENT = -1  # the agent, in a legend
 
 
 class Scene(NamedTuple):
@@ -42,6 +49,7 @@ class View(NamedTuple):
     title: str
     text: tuple[str, ...] = ()  # paragraphs
     scene: Scene | None = None
+    legend: tuple[tuple[int, str], ...] = ()  # cell codes and their names
     options: tuple[Option, ...] = ()
     entry: str | None = None  # the draft, where the answer is typed
     code: str = ""  # a completion code

@@ -1,0 +1,161 @@
+"""The keys of study.toml."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from engine.errors import did_you_mean
+from engine.grids import DEFAULT_ENV
+from engine.summaries.settings import METHOD_NAMES, SummarySettings
+from sessions.definition.section import AnyCase, Name, Section, Text
+from sessions.protocol.phases import AnyPhase, PhaseSettings
+from sessions.protocol.phases.questions import Question, QuestionsSettings
+from sessions.protocol.wording import default_wording
+from sessions.seat import Design
+
+NO_SUMMARY = "none"
+MAX_BLOCKS = 24
+LIVE_SECTIONS = {"recruitment", "exclusions", "server"}  # these take effect without a new build
+
+
+class Condition(Section):
+    method: Annotated[Literal[*METHOD_NAMES, "none"], AnyCase]  # type: ignore[valid-type]
+    budget: int = Field(10, ge=1, le=50)
+    context: int = Field(2, ge=0, le=6)
+    threshold: Annotated[float, Field(ge=0, le=1)] | Annotated[Literal["auto"], AnyCase] = "auto"
+    steps: int | None = Field(None, ge=1, le=5000)
+    episodes: int = Field(1000, ge=1, le=100_000)
+    extraction: Annotated[Literal["sampled", "exact"], AnyCase] = "sampled"
+    belief_map: bool = False
+
+    @model_validator(mode="after")
+    def _map_needs_sequences(self) -> Self:
+        if self.belief_map and self.method == NO_SUMMARY:
+            raise ValueError('a belief map is drawn on sequences, so method cannot be "none"')
+        return self
+
+    def summary_settings(self) -> SummarySettings:
+        return SummarySettings(**self.model_dump(exclude={"belief_map"}))
+
+
+Code = Annotated[str, Field(pattern=r"^[!-~]{1,40}$")]
+Url = Annotated[str, Field(pattern=r"^https?://[!-~]+$", max_length=2000)]
+
+
+class Completion(Section):
+    code: Code | None = None
+    screened_out_code: Code | None = None
+    url: Url | None = None
+    screened_out_url: Url | None = None
+
+
+class Recruitment(Section):
+    quota: int | None = Field(None, ge=1)
+    abandon_after_hours: float = Field(24.0, gt=0)
+    open_enrolment: bool = False
+    id_parameter: Name = "PROLIFIC_PID"
+
+
+class Exclusions(Section):
+    unfinished: bool = True
+    max_failed_attention_checks: int = Field(0, ge=0)
+    min_minutes: float = Field(0.0, ge=0)
+
+
+class Server(Section):
+    database: str | None = Field(None, repr=False)
+
+
+class StudySettings(Section):
+    title: Annotated[str, Field(min_length=1, max_length=100)] = "Understanding an agent"
+    seed: int = Field(0, ge=0)
+    env: Text = DEFAULT_ENV
+    variants: int = Field(5, ge=1, le=50)
+    starts: int = Field(48, ge=1, le=1000)
+    compare: Annotated[Literal["within", "between"], AnyCase] = "within"
+    agents: dict[Name, Text] = Field(min_length=1)
+    conditions: dict[Name, Condition] = Field(min_length=1, max_length=MAX_BLOCKS)
+    before: list[AnyPhase] = Field([], max_length=50)
+    block: list[AnyPhase] = Field(min_length=1, max_length=50)
+    between: list[AnyPhase] = Field([], max_length=50)
+    after: list[AnyPhase] = Field([], max_length=50)
+    wording: dict[str, Text] = {}
+    completion: Completion = Completion()
+    recruitment: Recruitment = Recruitment()
+    exclusions: Exclusions = Exclusions()
+    server: Server = Server()
+
+    @field_validator("before", "block", "between", "after", mode="before")
+    @classmethod
+    def _phase_names_in_any_case(cls, phases: Any) -> Any:
+        for phase in phases if isinstance(phases, list) else ():
+            if isinstance(phase, dict) and isinstance(phase.get("phase"), str):
+                phase["phase"] = phase["phase"].strip().lower()
+        return phases
+
+    @field_validator("before", "between", "after")
+    @classmethod
+    def _no_agent_outside_blocks(cls, phases: list[PhaseSettings]) -> list[PhaseSettings]:
+        for phase in phases:
+            if phase.agents:
+                raise ValueError(f'"{phase.phase}" is about an agent, so it belongs in [[block]]')
+        return phases
+
+    @field_validator("block")
+    @classmethod
+    def _each_task_once_and_in_order(cls, phases: list[PhaseSettings]) -> list[PhaseSettings]:
+        names = [phase.phase for phase in phases if phase.agents]
+        for at, phase in enumerate(phases):
+            if names.count(phase.phase) > 1:
+                raise ValueError(f'"{phase.phase}" may stand only once in a block')
+            if phase.follows and phase.follows not in [each.phase for each in phases[:at]]:
+                raise ValueError(f'"{phase.phase}" must come after "{phase.follows}"')
+        return phases
+
+    @field_validator("wording")
+    @classmethod
+    def _known_wording(cls, wording: dict[str, str]) -> dict[str, str]:
+        for key in wording.keys() - default_wording().keys() if wording else ():
+            raise ValueError(
+                f"there is no wording called {key!r}. {did_you_mean(key, default_wording())}"
+                f"Allowed: {', '.join(default_wording())}"
+            )
+        return wording
+
+    @model_validator(mode="after")
+    def _parts_fit_together(self) -> Self:
+        if len(self.blocks(0)) > MAX_BLOCKS:
+            raise ValueError(f"agents x conditions may make at most {MAX_BLOCKS} blocks a person")
+        for phase in self.block:
+            if phase.agents > len(self.agents):
+                raise ValueError(f'block: "{phase.phase}" needs at least two [agents]')
+        for name, uses in Counter(question.id for question in self.questions).items():
+            if uses > 1:
+                raise ValueError(f"questions: the id {name!r} is used {uses} times; each is unique")
+        return self
+
+    @property
+    def questions(self) -> list[Question]:
+        phases = [*self.before, *self.block, *self.between, *self.after]
+        return [q for p in phases if isinstance(p, QuestionsSettings) for q in p.questions]
+
+    def blocks(self, group: int) -> list[tuple[str, str]]:
+        """The agent and condition of each block that a group meets, before counterbalancing."""
+        conditions = list(self.conditions)
+        if self.compare == "between":
+            conditions = [conditions[group]]
+        return [(agent, condition) for agent in self.agents for condition in conditions]
+
+    @property
+    def design(self) -> Design:
+        blocks = len(self.blocks(0))
+        return Design(
+            groups=len(self.conditions) if self.compare == "between" else 1,
+            orders=blocks * 2 if blocks % 2 and blocks > 1 else blocks,
+            variants=self.variants,
+        )
+
+    def frozen(self) -> dict[str, Any]:
+        """What a build holds: never the database's address."""
+        return self.model_dump(exclude=LIVE_SECTIONS)

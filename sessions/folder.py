@@ -1,0 +1,65 @@
+"""Where a study keeps things."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from sessions.definition.reading import read_settings, read_text
+from sessions.definition.settings import StudySettings
+from sessions.material import Arrays, Build, read_build, write_build
+
+
+class StudyFolder:
+    def __init__(self, path: Path) -> None:
+        if not (path / "study.toml").is_file():
+            raise UserError(
+                f"{path} is not a study folder: it has no study.toml.",
+                f"Start one with: tui-study init {path}",
+            )
+        self.path = path
+        self.data = path / "data"
+        self.builds = path / "build"
+        self._loaded: dict[str, Build] = {}
+
+    @cached_property
+    def settings(self) -> StudySettings:
+        """As study.toml stood when first asked for. Participants follow their build's copy."""
+        return read_settings(self.path / "study.toml")
+
+    @property
+    def consent(self) -> str:
+        path = self.path / "consent.md"
+        text = read_text(path).strip() if path.is_file() else ""
+        if not text:
+            raise UserError(f"{path} is missing or empty.", "Write your consent text there.")
+        return text
+
+    def build(self, digest: str) -> Build:
+        if digest not in self._loaded:
+            self._loaded[digest] = read_build(self.builds / digest)
+        return self._loaded[digest]
+
+    def current_build(self) -> Build:
+        """The one that new participants get."""
+        try:
+            return self.build((self.builds / "current").read_text().strip())
+        except FileNotFoundError:
+            raise UserError(
+                f"{self.path} has not been built.", f"Run: tui-study build {self.path}"
+            ) from None
+
+    def add_build(self, manifest: dict[str, Any], arrays: Arrays) -> Build:
+        digest = write_build(self.builds, manifest, arrays)
+        pointer = self.builds / "next"
+        pointer.write_text(digest + "\n")
+        pointer.replace(self.builds / "current")
+        return self.build(digest)
+
+    @property
+    def edited_since_build(self) -> bool:
+        build = self.current_build()
+        return (
+            self.settings.frozen() != build.settings.frozen()
+            or self.consent != build.manifest["consent"]
+        )

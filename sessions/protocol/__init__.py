@@ -1,0 +1,1 @@
+"""What a participant does, as a pure state machine."""

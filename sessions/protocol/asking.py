@@ -1,0 +1,140 @@
+"""Ways to answer one question, as part of a phase. Nothing is ever preselected."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from sessions.protocol.phase import NEXT
+from sessions.view import Control, Input, Option, View
+
+OPTION_KEYS = "1234567890"
+UP = Control(("up", "u"), "up", Input("move", -1))
+DOWN = Control(("down", "d"), "down", Input("move", 1))
+CONFIRM = Control(("enter",), "confirm", NEXT)
+ERASE = Control(("backspace",), "erase", Input("erase"))
+
+
+def number_controls(count: int) -> tuple[Control, ...]:
+    return tuple(Control((key,), "", Input("pick", n)) for n, key in enumerate(OPTION_KEYS[:count]))
+
+
+def moved(selected: int | None, given: Input, count: int) -> int:
+    """Where a "pick" or a "move" leaves the cursor."""
+    assert isinstance(given.value, int)
+    if given.kind == "pick":
+        return given.value
+    return 0 if selected is None else min(max(selected + given.value, 0), count - 1)
+
+
+class Asking(ABC):
+    takes_text = False
+
+    def __init__(self, prompt: Sequence[str]) -> None:
+        self.prompt = tuple(prompt)
+
+    @property
+    @abstractmethod
+    def answer(self) -> Any: ...
+
+    @abstractmethod
+    def controls(self) -> tuple[Control, ...]: ...
+
+    @abstractmethod
+    def apply(self, given: Input) -> bool:
+        """Whether the question is now answered."""
+
+    @abstractmethod
+    def view(self, screen: str, title: str) -> View: ...
+
+
+class Picker(Asking):
+    def __init__(self, prompt: Sequence[str], labels: Sequence[str]) -> None:
+        super().__init__(prompt)
+        self.labels = labels[: len(OPTION_KEYS)]
+        self.selected: int | None = None
+
+    @property
+    def answer(self) -> int:
+        assert self.selected is not None
+        return self.selected
+
+    def controls(self) -> tuple[Control, ...]:
+        choosing = (*number_controls(len(self.labels)), UP, DOWN)
+        return choosing if self.selected is None else (*choosing, CONFIRM)
+
+    def apply(self, given: Input) -> bool:
+        if given != NEXT:
+            self.selected = moved(self.selected, given, len(self.labels))
+        return given == NEXT
+
+    def view(self, screen: str, title: str) -> View:
+        options = tuple(
+            Option(OPTION_KEYS[at], label, at == self.selected)
+            for at, label in enumerate(self.labels)
+        )
+        return View(screen, title, self.prompt, options=options)
+
+
+def picker(wording: Sequence[str]) -> Picker:
+    """From wording whose first line asks and whose other lines are the answers."""
+    return Picker(wording[:1], wording[1:] or ("OK",))
+
+
+class TextEntry(Asking):
+    takes_text = True
+    longest = 2000
+
+    def __init__(self, prompt: Sequence[str], required: bool = True) -> None:
+        super().__init__(prompt)
+        self.required = required
+        self.draft = ""
+        self.complaint = ""
+
+    @property
+    def answer(self) -> Any:
+        return self.draft.strip()
+
+    def problem(self) -> str:
+        return "Please type an answer." if self.required and not self.draft.strip() else ""
+
+    def controls(self) -> tuple[Control, ...]:
+        return (ERASE, CONFIRM)
+
+    def apply(self, given: Input) -> bool:
+        self.complaint = ""
+        if given == NEXT:
+            self.complaint = self.problem()
+            return not self.complaint
+        if given.kind == "erase":
+            self.draft = self.draft[:-1]
+        elif len(self.draft) + len(str(given.value)) > self.longest:
+            self.complaint = f"An answer can have at most {self.longest} characters."
+        else:
+            self.draft += str(given.value)
+        return False
+
+    def view(self, screen: str, title: str) -> View:
+        return View(screen, title, self.prompt, entry=self.draft, notice=self.complaint)
+
+
+class NumberEntry(TextEntry):
+    longest = 20
+
+    def __init__(self, prompt: Sequence[str], least: float, most: float, required: bool = True):
+        super().__init__((*prompt, f"Type a number from {least:.12g} to {most:.12g}."), required)
+        self.least, self.most = least, most
+
+    @property
+    def answer(self) -> float | None:
+        return float(self.draft.replace(",", ".")) if self.draft.strip() else None
+
+    def problem(self) -> str:
+        draft = self.draft.strip()
+        if not draft:
+            return super().problem()
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", draft):
+            return "That could be thousands or decimals. Leave out the separator, or add a 0."
+        if not re.fullmatch(r"[-+]?(\d+[.,]?|\d*[.,]\d+)", draft):
+            return "Please use digits only, such as 12."
+        return "" if self.least <= (self.answer or 0) <= self.most else self.prompt[-1]

@@ -1,0 +1,119 @@
+"""The interface of a phase."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from string import Template
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from sessions.definition.section import Section
+from sessions.protocol.chance import deal, shuffled
+from sessions.seat import Seat, Status
+from sessions.view import Control, Input, View
+
+if TYPE_CHECKING:
+    from sessions.material import Build, Clip
+
+Record = dict[str, Any]
+NEXT = Input("next")
+CONTINUE = (Control(("enter",), "continue", NEXT),)
+
+
+class Block(NamedTuple):
+    number: int  # from 1, in the order met
+    agent: str
+    condition: str
+    name: str  # what this participant knows the agent as
+
+
+@dataclass
+class Person:
+    """What all of one participant's phases share."""
+
+    build: "Build"
+    seat: Seat
+    blocks: list[Block]
+    status: Status = Status.ACTIVE
+    ascii: bool = False
+    speed: int = 1  # an index into player.SPEEDS
+
+    def say(self, key: str, **values: object) -> tuple[str, ...]:
+        """The build's wording, as paragraphs."""
+        text = Template(self.build.manifest["wording"][key]).safe_substitute(values)
+        return tuple(line for line in text.split("\n") if line.strip()) or ("",)
+
+    def shown_order(self, block: Block) -> list[int]:
+        """The method's own order is a ranking, so each participant gets another."""
+        clips = self.build.clips(block.agent, block.condition, self.seat.variant)
+        return shuffled(len(clips), self.seat.seed, "clips", block.number)
+
+    def clips(self, block: Block) -> list["Clip"]:
+        clips = self.build.clips(block.agent, block.condition, self.seat.variant)
+        return [clips[number] for number in self.shown_order(block)]
+
+
+class PhaseSettings(Section):
+    agents: ClassVar[int] = 0  # how many the phase is about
+    follows: ClassVar[str] = ""  # a phase that must come earlier in the block
+    phase: str
+
+
+Settings = TypeVar("Settings", bound=PhaseSettings)
+
+
+class Phase(ABC, Generic[Settings]):
+    """Made when the participant reaches it. One that sets `done` at once is skipped."""
+
+    weight: ClassVar[int] = 1  # its share of the progress bar
+
+    def __init__(self, person: Person, settings: Settings, block: Block | None, at: int) -> None:
+        self.person = person
+        self.settings = settings
+        self._block = block
+        self.since = at
+        self.done = False
+        self.begin()
+
+    def begin(self) -> None:
+        """Set up state."""
+
+    @property
+    def block(self) -> Block:
+        assert self._block is not None
+        return self._block
+
+    @property
+    def agent_name(self) -> str:
+        return self._block.name if self._block else "the agent"
+
+    @abstractmethod
+    def view(self) -> View:
+        """Its `progress` is through this phase. The session adds the controls and `tick_after`."""
+
+    @abstractmethod
+    def controls(self) -> tuple[Control, ...]: ...
+
+    @abstractmethod
+    def apply(self, given: Input, at: int) -> Record | None:
+        """`given` is one of the controls' inputs, an awaited tick, or typed text."""
+
+    def tick_after(self) -> float | None:
+        return None
+
+    def takes_text(self) -> bool:
+        return False
+
+    def say(self, key: str, **values: object) -> tuple[str, ...]:
+        return self.person.say(key, agent=self.agent_name, **values)
+
+    def lap(self, at: int) -> int:
+        """Milliseconds since the phase began, or since the last lap."""
+        taken, self.since = at - self.since, at
+        return taken
+
+    def deal(self, count: int, deck: int) -> list[int]:
+        """The same cards in each of a participant's blocks, in another order."""
+        seed, name = self.person.seat.seed, self.settings.phase
+        cards = deal(count, deck, seed, name)
+        if self._block is None:
+            return cards
+        return [cards[at] for at in shuffled(count, seed, name, "order", self._block.number)]

@@ -1,0 +1,59 @@
+"""The comprehension check."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from sessions.protocol.asking import Picker
+from sessions.protocol.chance import shuffled
+from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
+from sessions.seat import Status
+from sessions.view import Control, Input, View
+
+CHECK_QUESTIONS = ("check_steps", "check_turn", "check_task")
+
+
+class CheckSettings(PhaseSettings):
+    phase: Literal["check"]
+    attempts: int = Field(3, ge=1, le=10)
+
+
+class Check(Phase[CheckSettings]):
+    def begin(self) -> None:
+        self.attempt = 1
+        self.marks: list[bool] = []
+        self.asking: Picker | None = self._ask()
+
+    def _ask(self) -> Picker:
+        key = CHECK_QUESTIONS[len(self.marks)]
+        prompt, *answers = self.say(key)
+        self.order = shuffled(len(answers), self.person.seat.seed, key, self.attempt)
+        return Picker([prompt], [answers[number] for number in self.order])
+
+    def controls(self) -> tuple[Control, ...]:
+        return self.asking.controls() if self.asking else CONTINUE
+
+    def view(self) -> View:
+        number = len(self.marks) + 1
+        title = self.say("check_title", number=number, count=len(CHECK_QUESTIONS))[0]
+        if self.asking:
+            return self.asking.view(f"{self.attempt} {number}", title)
+        left = self.settings.attempts - self.attempt + 1
+        return View("again", self.say("check_again_title")[0], self.say("check_again", left=left))
+
+    def apply(self, given: Input, at: int) -> Record | None:
+        if self.asking is None:
+            self.asking = self._ask()
+            return None
+        if not self.asking.apply(given):
+            return None
+        self.marks.append(self.order[self.asking.answer] == 0)
+        if len(self.marks) < len(CHECK_QUESTIONS):
+            self.asking = self._ask()
+            return {"record": "milestone"}
+        record = {"record": "check", "attempt": self.attempt, "passed": all(self.marks)}
+        self.done = all(self.marks) or self.attempt == self.settings.attempts
+        if self.done and not all(self.marks):
+            self.person.status = Status.SCREENED_OUT
+        self.attempt, self.marks, self.asking = self.attempt + 1, [], None
+        return record

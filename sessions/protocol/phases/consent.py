@@ -1,0 +1,42 @@
+"""The welcome and the consent form, which every study begins with."""
+
+from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
+from sessions.seat import Status
+from sessions.view import Control, Input, View
+
+_SAMPLE = "|█▀▄▒▶◀▲▼●|"
+AGREE = Control(("y",), "I agree to take part", Input("consent", 1))
+DECLINE = Control(("x",), "I do not agree", Input("decline"))
+REALLY_DECLINE = Control(("e",), "end the study", Input("consent", 0))
+GO_BACK = Control(("enter",), "go back", Input("back"))
+PLAIN = Control(("t",), "plain characters", Input("ascii", 1))
+GRAPHIC = Control(("t",), "graphic characters", Input("ascii", 0))
+
+
+class Consent(Phase[PhaseSettings]):
+    def begin(self) -> None:
+        self.page = "welcome"
+
+    def controls(self) -> tuple[Control, ...]:
+        if self.page == "welcome":
+            return (*CONTINUE, GRAPHIC if self.person.ascii else PLAIN)
+        return (AGREE, DECLINE) if self.page == "form" else (GO_BACK, REALLY_DECLINE)
+
+    def view(self) -> View:
+        if self.page == "welcome":
+            text = self.say("welcome", sample=_SAMPLE)
+            if self.person.ascii:
+                text = tuple(line for line in text if _SAMPLE not in line)
+            return View(self.page, self.say("welcome_title")[0], text)
+        form = tuple(self.person.build.manifest["consent"].split("\n\n"))
+        text = form if self.page == "form" else self.say("decline")
+        return View(self.page, self.say("consent_title")[0], text, progress=0.5)
+
+    def apply(self, given: Input, at: int) -> Record | None:
+        if given.kind != "consent":
+            self.page = "decline" if given.kind == "decline" else "form"
+            return None
+        self.done = True
+        if not given.value:
+            self.person.status = Status.DECLINED
+        return {"record": "consent", "agreed": bool(given.value)}

@@ -1,0 +1,23 @@
+"""A break."""
+
+from typing import Literal
+
+from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings
+from sessions.view import Control, Input, View
+
+
+class BreakSettings(PhaseSettings):
+    phase: Literal["break"]
+
+
+class Break(Phase[BreakSettings]):
+    weight = 0
+
+    def controls(self) -> tuple[Control, ...]:
+        return CONTINUE
+
+    def view(self) -> View:
+        return View("break", self.say("break_title")[0], self.say("break"))
+
+    def apply(self, given: Input, at: int) -> None:
+        self.done = True

@@ -1,0 +1,103 @@
+"""What the board shows, then a guided try of every key."""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from engine.grids.board import Action, Kind, cell_parts
+from engine.grids.layout import X
+from engine.grids.table import UNREACHABLE, Table
+from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
+from sessions.protocol.steering import ACTION_CONTROLS, RESTART, STEERING_CONTROLS, Steering
+from sessions.view import AGENT, Control, Input, View
+
+_LESSONS = {
+    Action.LEFT: "lesson_left",
+    Action.RIGHT: "lesson_right",
+    Action.WAIT: "lesson_wait",
+    Action.DROP: "lesson_drop",
+}
+
+
+class TutorialSettings(PhaseSettings):
+    phase: Literal["tutorial"]
+
+
+@cache
+def _legend(table: Table) -> tuple[tuple[int, str], ...]:
+    """One example of each thing that can be on the board."""
+    entries = {"agent": AGENT}
+    for code in np.flatnonzero(np.bincount(table.rows[:, :X].ravel()))[::-1].tolist():
+        kind, _, state = cell_parts(code)
+        if kind == Kind.DOOR:
+            entries.setdefault(("open door", "shut door", "locked door")[state], code)
+        elif kind != Kind.EMPTY:
+            entries.setdefault(Kind(kind).name.lower(), code)
+    return tuple((code, name) for name, code in entries.items())
+
+
+def best_action(table: Table, state: int) -> int:
+    distances = table.distances[table.successors[state]]
+    return int(np.where(distances == UNREACHABLE, len(table.rows), distances).argmin())
+
+
+class Tutorial(Phase[TutorialSettings]):
+    weight = 2
+
+    def begin(self) -> None:
+        self.table = table = self.person.build.table
+        distances = table.distances[table.starts]
+        self.scenario = int(np.where(distances > 0, distances, len(table.rows)).argmin())
+        self.steering = Steering(table, self.scenario)
+        self.lessons = list(_LESSONS)
+        self.reading = True
+
+    def _lesson(self) -> Action | None:
+        """The first key not yet tried that can be shown here without ending the round."""
+        state = self.steering.states[-1]
+        for action in self.lessons:
+            after = self.table.successors[state, action]
+            if self.table.running[after] and (action != Action.DROP or after != state):
+                return action
+        return None
+
+    def _page(self) -> str:
+        state = self.steering.states[-1]
+        if self.reading:
+            return "legend"
+        if self.table.solved[state]:
+            return "lesson_done"
+        if self.steering.over or self.table.distances[state] == UNREACHABLE:
+            return "lesson_stuck"
+        lesson = self._lesson()
+        return "lesson_solve" if lesson is None else _LESSONS[lesson]
+
+    def controls(self) -> tuple[Control, ...]:
+        page, lesson = self._page(), self._lesson()
+        if page in ("legend", "lesson_done"):
+            return CONTINUE
+        if page == "lesson_stuck":
+            return (RESTART,)
+        return STEERING_CONTROLS if lesson is None else (ACTION_CONTROLS[lesson],)
+
+    def view(self) -> View:
+        page, scene = self._page(), self.steering.scene("Practice")
+        hints = self.say("hints")
+        hint = hints[best_action(self.table, self.steering.states[-1]) % len(hints)]
+        text = self.say(page, mission=scene.board.mission, hint=hint)
+        if self.reading:
+            return View(page, self.say("legend_title")[0], text, legend=_legend(self.table))
+        screen = "done" if self.steering.over else "practice"
+        return View(screen, self.say("tutorial_title")[0], text, scene, progress=0.5)
+
+    def apply(self, given: Input, at: int) -> Record | None:
+        if given.kind == "act":
+            if (lesson := self._lesson()) is not None:
+                self.lessons.remove(lesson)
+            self.steering.act(given)
+        elif given.kind == "restart":
+            self.steering = Steering(self.table, self.scenario)
+        else:
+            self.done, self.reading = not self.reading, False
+        return None

@@ -1,0 +1,72 @@
+"""Watching a summary. Nobody goes on until every clip has played to its end."""
+
+from typing import ClassVar, Literal
+
+from sessions.protocol.phase import CONTINUE, NEXT, Phase, PhaseSettings, Record
+from sessions.protocol.player import ClipPlayer
+from sessions.view import Control, Input, View
+
+PREVIOUS = Control(("b",), "previous clip", Input("previous"))
+NEXT_CLIP = Control(("enter",), "next clip", NEXT)
+
+
+class WatchSettings(PhaseSettings):
+    agents: ClassVar[int] = 1
+    phase: Literal["watch"]
+
+
+class Watch(Phase[WatchSettings]):
+    weight = 4
+
+    def begin(self) -> None:
+        self.clips = self.person.clips(self.block)
+        self.showing = -1
+        self.player: ClipPlayer | None = None
+        self.plays = [0] * len(self.clips)
+        self.milliseconds = [0] * len(self.clips)
+
+    def controls(self) -> tuple[Control, ...]:
+        if self.player is None:
+            return CONTINUE
+        controls = self.player.controls()
+        if self.showing:
+            controls += (PREVIOUS,)
+        if self.plays[self.showing]:
+            controls += CONTINUE if self.showing == len(self.clips) - 1 else (NEXT_CLIP,)
+        return controls
+
+    def tick_after(self) -> float | None:
+        return self.player.tick_after() if self.player else None
+
+    def view(self) -> View:
+        title, count = self.say("watch_title")[0], len(self.clips)
+        if self.player is None:
+            text = self.say("watch_intro" if count else "watch_nothing", count=count)
+            return View("intro", title, text)
+        scene = self.player.scene(f"Clip {self.showing + 1} of {count}")
+        text = self.say("mission", mission=scene.board.mission)
+        if self.player.clip.shading:
+            text += self.say("watch_map")
+        return View(str(self.showing), title, text, scene, progress=self.showing / count)
+
+    def apply(self, given: Input, at: int) -> Record | None:
+        if self.player and given.kind not in ("next", "previous"):
+            was_at_end = self.player.at_end
+            self.player.apply(given)
+            self.plays[self.showing] += self.player.at_end and not was_at_end
+            return None
+        taken = self.lap(at)
+        if self.player:
+            self.milliseconds[self.showing] += taken
+        self.showing += 1 if given == NEXT else -1
+        if self.showing < len(self.clips):
+            self.player = ClipPlayer(self.person, self.clips[self.showing])
+            self.plays[self.showing] += self.player.at_end
+            return None
+        self.done = True
+        return {
+            "record": "viewing",
+            "sequences": self.person.shown_order(self.block),
+            "plays": self.plays,
+            "ms": self.milliseconds,
+        }

@@ -1,0 +1,44 @@
+"""From a seat to the list of phases that one participant goes through."""
+
+from typing import Any, NamedTuple
+
+from sessions.material import Build
+from sessions.protocol.chance import shuffled, williams_row
+from sessions.protocol.phase import Block, Person, Phase, PhaseSettings
+from sessions.protocol.phases import PHASES
+from sessions.protocol.phases.consent import Consent
+from sessions.seat import Seat
+
+
+class Stage(NamedTuple):
+    phase: type[Phase[Any]]
+    settings: PhaseSettings
+    block: Block | None
+    after_block: int | None = None  # for phases between blocks
+
+
+def seat_person(build: Build, seat: Seat) -> Person:
+    person = Person(build, seat, [])
+    blocks = build.settings.blocks(seat.group)
+    names = list(dict.fromkeys(" ".join(person.say("agent_names")).split()))
+    if len(names) < len(blocks):
+        names = [str(number + 1) for number in range(len(blocks))]
+    name_order = shuffled(len(names), seat.seed, "names")
+    for at, block in enumerate(williams_row(len(blocks), seat.order)):
+        name = person.say("agent_name", name=names[name_order[at]])[0]
+        person.blocks.append(Block(at + 1, *blocks[block], name))
+    return person
+
+
+def plan(person: Person) -> list[Stage]:
+    study = person.build.settings
+
+    def stages(phases: list[PhaseSettings], *place: Any) -> list[Stage]:
+        return [Stage(PHASES[type(phase)], phase, *place) for phase in phases]
+
+    result = [Stage(Consent, PhaseSettings(phase="consent"), None), *stages(study.before, None)]
+    for block in person.blocks:
+        if block.number > 1:
+            result += stages(study.between, None, block.number - 1)
+        result += stages(study.block, block)
+    return result + stages(study.after, None)
