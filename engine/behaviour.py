@@ -14,11 +14,11 @@ from engine.grids.scenarios import scenario_table
 from engine.grids.table import UNREACHABLE, NotListable, Table
 from engine.grids.world import World
 from engine.policy import Observations, Policy
+from engine.series import accumulate
 
 DEFAULT_EPISODES = 1000
 _STATES_PER_BATCH = 20_000
 _STARTS_FOR_SHORTEST_SOLUTION = 20
-_NEGLIGIBLE = 1e-14
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,6 @@ def transition_matrix(table: Table, probabilities: Floats) -> Any:
     )
     matrix.sum_duplicates()
     return matrix
-
-
-def accumulate(matrix: Any, first: Floats, terms: int) -> Floats:
-    """first + matrix @ first + matrix @ matrix @ first + ..., to that many terms."""
-    total, term = first.copy(), first
-    for _ in range(terms - 1):
-        term = matrix @ term
-        if term.max() < _NEGLIGIBLE:
-            break
-        total += term
-    return total
 
 
 def expected_steps(table: Table, probabilities: Floats) -> Floats:
