@@ -1,0 +1,1 @@
+"""A policy as a table of transitions, with its measures and searches."""

@@ -1,0 +1,54 @@
+"""Belief, desire, intentionality and centrality, by state."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.mdp.model import Choices, Mdp
+from engine.series import accumulate
+
+# Rounding error must not pass for a preference, nor split a tie.
+_DIGITS = 12
+DISCOUNT = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    belief: Floats
+    desire: Floats
+    intentionality: Floats
+    search_weight: Floats
+    centrality: Floats
+
+
+def _unevenness(choices: Choices, values: Floats) -> Floats:
+    defined = (choices.counts > 1) & (choices.by_state(np.add, values) > 0)
+    evenness = choices.entropy(values) / np.log(np.maximum(choices.counts, 2))
+    return np.where(defined, 1 - evenness, 0).round(_DIGITS).clip(0, 1)
+
+
+def measure(mdp: Mdp) -> Measures:
+    choices = mdp.choices
+    rewards = choices.mean(mdp.rewards)
+    gains = rewards - choices.by_state(np.minimum, rewards)[choices.states]
+    scale = choices.by_state(np.maximum, choices.mean(np.abs(mdp.rewards)))
+    gains[gains < 10.0**-_DIGITS * scale[choices.states]] = 0
+    belief = _unevenness(choices, choices.probabilities)
+    desire = _unevenness(choices, gains)
+    intentionality = (1 + belief) * (1 + desire)
+    visits = accumulate(mdp.backwards, mdp.starts, mdp.step_limit + 1)
+    return Measures(
+        belief,
+        desire,
+        intentionality,
+        search_weight=np.where(choices.counts > 1, (intentionality - 1) / 3, 1),
+        centrality=(visits / visits.sum()).round(_DIGITS + 3),
+    )
+
+
+def action_values(mdp: Mdp) -> Floats:
+    """The Q of the table's own policy, by choice."""
+    immediate = np.bincount(mdp.states, mdp.probabilities * mdp.rewards, mdp.size)
+    values = accumulate(DISCOUNT * mdp.forwards, immediate, mdp.step_limit)
+    return mdp.choices.mean(mdp.rewards + DISCOUNT * values[mdp.next_states])

@@ -1,0 +1,137 @@
+"""An agent's walk through its world, as rows of state, action and next state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from engine.arrays import Bools, Floats, Ints
+
+
+class Transitions(NamedTuple):
+    states: Ints
+    actions: Ints
+    next_states: Ints
+    weights: Floats  # above 0: counts or probabilities
+    rewards: Floats
+
+
+def run_starts(*columns: Ints) -> Ints:
+    """Where each run of equal rows begins."""
+    changes = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return np.flatnonzero(np.r_[True, changes])
+
+
+@dataclass(eq=False)
+class Mdp:
+    """Rows are distinct, and sorted by state, action and next state."""
+
+    states: Ints
+    actions: Ints
+    next_states: Ints
+    probabilities: Floats  # P(action, next state | state)
+    rewards: Floats
+    ends: Bools  # by state; one where the step limit fell may have no rows and yet be no end
+    starts: Floats  # by state
+    step_limit: int
+
+    @classmethod
+    def of(cls, rows: Transitions, ends: Bools, starts: Floats, step_limit: int) -> "Mdp":
+        """Merges repeated rows, and scales each state's weights to add to 1."""
+        keys = (rows.states * (rows.actions.max() + 1) + rows.actions) * len(ends)
+        keys += rows.next_states
+        order = keys.argsort(kind="stable")
+        runs = run_starts(keys[order])
+        weights = np.add.reduceat(rows.weights[order], runs)
+        rewards = np.add.reduceat((rows.weights * rows.rewards)[order], runs) / weights
+        first = order[runs]
+        states = rows.states[first]
+        return cls(
+            states,
+            rows.actions[first],
+            rows.next_states[first],
+            weights / np.bincount(states, weights)[states],
+            rewards,
+            ends,
+            starts / starts.sum(),
+            step_limit,
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.ends)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """State s has the rows `bounds[s]:bounds[s + 1]`."""
+        return np.r_[0, np.bincount(self.states, minlength=self.size).cumsum()]
+
+    @cached_property
+    def mentioned(self) -> Ints:
+        """The states that stand in some row."""
+        entered = np.bincount(self.next_states, minlength=self.size)
+        return np.flatnonzero(entered + np.diff(self.bounds))
+
+    @cached_property
+    def forwards(self) -> Any:
+        """Sparse P(next state | state)."""
+        matrix = sparse.csr_array(
+            (
+                self.probabilities.copy(),
+                self.next_states.astype(np.int32),
+                self.bounds.astype(np.int32),
+            ),
+            shape=(self.size, self.size),
+        )
+        matrix.sum_duplicates()
+        return matrix
+
+    @cached_property
+    def backwards(self) -> Any:
+        return self.forwards.T.tocsr()
+
+    def likeliest_actions(self, path: Sequence[int]) -> list[int]:
+        """The action to show for each step of a path."""
+        actions = []
+        for state, following in pairwise(path):
+            rows = slice(*self.bounds[state : state + 2])
+            joining = self.probabilities[rows] * (self.next_states[rows] == following)
+            actions.append(int(self.actions[rows][joining.argmax()]))
+        return actions
+
+    @cached_property
+    def choices(self) -> "Choices":
+        return Choices(self)
+
+
+class Choices:
+    """The distinct pairs of state and action, in order."""
+
+    def __init__(self, mdp: Mdp) -> None:
+        self._mdp = mdp
+        self._first_rows = run_starts(mdp.states, mdp.actions)
+        self.states = mdp.states[self._first_rows]
+        self.probabilities = np.add.reduceat(mdp.probabilities, self._first_rows)
+        self.counts = np.bincount(self.states, minlength=mdp.size)
+        self._first_choices = run_starts(self.states)
+
+    def mean(self, by_row: Floats) -> Floats:
+        """For each choice, over its next states."""
+        weighted = np.add.reduceat(by_row * self._mdp.probabilities, self._first_rows)
+        return weighted / self.probabilities
+
+    def by_state(self, combine: np.ufunc, by_choice: Floats) -> Floats:
+        """Such as each state's sum or minimum; 0 where it has no choices."""
+        result = np.zeros(self._mdp.size)
+        result[self.counts > 0] = combine.reduceat(by_choice, self._first_choices)
+        return result
+
+    def entropy(self, by_choice: Floats) -> Floats:
+        """In nats, of each state's values once they are scaled to add to 1."""
+        totals = self.by_state(np.add, by_choice)[self.states]
+        shares = np.divide(by_choice, totals, out=np.ones_like(totals), where=by_choice > 0)
+        return self.by_state(np.add, -shares * np.log(shares))

@@ -1,0 +1,1 @@
+"""How well a summary stands for its agent."""

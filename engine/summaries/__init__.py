@@ -1,0 +1,1 @@
+"""Short sequences that stand for the behaviour of an agent."""

@@ -1,0 +1,40 @@
+"""How alike two states look."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Ints
+from engine.summaries.subject import Subject
+
+_TOO_ALIKE_PERCENTILE = 3
+_STATES_TO_SET_THE_SCALE = 300
+
+
+def differences(some: NDArray[Any], others: NDArray[Any]) -> Ints:
+    """For each pair of looks, the number of places where they differ."""
+    counts = np.zeros((len(some), len(others)), np.int16)
+    for mine, theirs in zip(some.T, others.T, strict=True):
+        counts += mine[:, None] != theirs
+    return counts.astype(np.int64)
+
+
+class Variety:
+    """Keeps track of the states that look too like one already shown."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._looks = subject.looks
+        states = subject.mdp.mentioned
+        spread = states[:: -(-len(states) // _STATES_TO_SET_THE_SCALE)]
+        distinct = np.unique(self._looks[spread], axis=0)
+        apart = differences(distinct, distinct)[np.triu_indices(len(distinct), 1)]
+        self._least = np.percentile(apart, _TOO_ALIKE_PERCENTILE) if len(apart) else 1
+        self.too_alike = np.zeros(subject.mdp.size, bool)
+
+    def show(self, states: list[int]) -> None:
+        for state in set(states):
+            self.too_alike |= (self._looks != self._looks[state]).sum(axis=1) < self._least
+
+    def forget(self) -> None:
+        self.too_alike[:] = False

@@ -1,0 +1,1 @@
+"""One summary method a file. Each is registered in `engine.summaries.settings`."""

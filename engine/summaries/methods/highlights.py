@@ -1,0 +1,24 @@
+"""HIGHLIGHTS (Amir and Amir 2018): clips around the steps where the choice matters most."""
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.mdp.measures import action_values
+from engine.summaries.clips import clips_around, highest_first
+from engine.summaries.settings import SummarySettings
+from engine.summaries.subject import Subject
+from engine.summaries.summary import Selection
+
+
+def by_importance(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Ints:
+    """The steps of the subject's plays, most important first."""
+    choices, values = subject.mdp.choices, action_values(subject.mdp)
+    values = values[np.lexsort((values, choices.states))]
+    best = choices.counts.cumsum() - 1
+    below = np.maximum(choices.counts - 1, 0)
+    rival = best - (below if settings.importance == "worst" else np.minimum(below, 1))
+    return highest_first((values[best] - values[rival])[subject.plays.states], rng)
+
+
+def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Selection:
+    return clips_around(subject, by_importance(subject, settings, rng), settings)

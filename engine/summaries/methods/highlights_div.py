@@ -1,0 +1,15 @@
+"""HIGHLIGHTS-DIV: as HIGHLIGHTS, skipping a state too like one already shown."""
+
+import numpy as np
+
+from engine.summaries.clips import clips_around
+from engine.summaries.likeness import Variety
+from engine.summaries.methods.highlights import by_importance
+from engine.summaries.settings import SummarySettings
+from engine.summaries.subject import Subject
+from engine.summaries.summary import Selection
+
+
+def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Selection:
+    steps = by_importance(subject, settings, rng)
+    return clips_around(subject, steps, settings, variety=Variety(subject))

@@ -1,0 +1,33 @@
+"""Intentional sequences whose paths are also probable, and whose focus states differ."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.mdp.paths import PathSearch
+from engine.summaries.likeness import Variety
+from engine.summaries.methods.intentional import by_belief, sequences_through
+from engine.summaries.settings import SummarySettings
+from engine.summaries.subject import Subject
+from engine.summaries.summary import Selection
+
+
+def _varied_focuses(subject: Subject) -> Iterator[int]:
+    """A state too like an earlier one waits until all others have had their turn."""
+    variety = Variety(subject)
+    waiting = by_belief(subject).tolist()
+    while waiting:
+        passed_over = []
+        for state in waiting:
+            if variety.too_alike[state]:
+                passed_over.append(state)
+            else:
+                yield state
+                variety.show([state])
+        waiting = passed_over
+        variety.forget()
+
+
+def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Selection:
+    paths = PathSearch(subject.mdp, subject.measures, weigh_probability=True)
+    return sequences_through(subject, _varied_focuses(subject), paths, settings)
