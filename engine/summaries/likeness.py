@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.summaries.subject import Subject
 
 _TOO_ALIKE_PERCENTILE = 3
 _STATES_TO_SET_THE_SCALE = 300
+_PLACES_PER_E_FOLD = 2
 
 
 def differences(some: NDArray[Any], others: NDArray[Any]) -> Ints:
@@ -18,6 +19,11 @@ def differences(some: NDArray[Any], others: NDArray[Any]) -> Ints:
     for mine, theirs in zip(some.T, others.T, strict=True):
         counts += mine[:, None] != theirs
     return counts.astype(np.int64)
+
+
+def resemblance(apart: Ints) -> Floats:
+    """1 for the same look, falling off exponentially."""
+    return np.exp(-apart / _PLACES_PER_E_FOLD)
 
 
 class Variety:
