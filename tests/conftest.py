@@ -8,6 +8,9 @@ from hypothesis import settings
 
 from tui_study.cli import main
 
+pytest_plugins = ["tests.postgres"]
+
+os.environ.pop("TUI_STUDY_DATABASE", None)  # tests must never reach a real study
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,0 +1,65 @@
+"""Access codes, participant ids and completion codes, and why someone may be turned away."""
+
+import re
+import unicodedata
+from hashlib import sha256
+from random import Random, SystemRandom
+
+from engine.errors import UserError
+
+# No vowels, so no words; no 0, 1 or l, so no look-alikes.
+LETTERS = "bcdfghjkmnpqrstvwxz"
+SYMBOLS = LETTERS + "23456789"
+
+
+class Refused(UserError):
+    """The message is fit to show to the person who was turned away."""
+
+
+class WrongCode(Refused):
+    """No such code."""
+
+
+class RevokedCode(Refused):
+    """The researcher has revoked it."""
+
+
+class SpentCode(Refused):
+    """Its owner declined or withdrew."""
+
+
+class StudyFull(Refused):
+    """Every place in the quota is taken."""
+
+
+class AlreadyEnrolled(Refused):
+    """This recruitment id has had its one code."""
+
+
+class BadRecruitmentId(Refused):
+    """It is missing, or a template that the recruitment site did not fill in."""
+
+
+def new_code() -> str:
+    """Twelve symbols of 27: 57 bits."""
+    random = SystemRandom()
+    return "-".join("".join(random.choice(SYMBOLS) for _ in range(4)) for _ in range(3))
+
+
+def code_digest(typed: str) -> str:
+    """What the store keeps of a code. Letter case, dashes and spaces make no difference."""
+    plain = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKC", typed[:200]).lower())
+    return sha256(plain.encode()).hexdigest()
+
+
+def new_participant_id(random: Random) -> str:
+    """Letters alone, so that no spreadsheet reads it as a number or a date."""
+    return "p-" + "".join(random.choices(LETTERS, k=10))
+
+
+def new_completion_code(random: Random) -> str:
+    return "".join(random.choices(LETTERS, k=8)).upper()
+
+
+def is_recruitment_id(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z0-9][\w.@+-]{0,127}", text, re.ASCII) is not None

@@ -1,0 +1,13 @@
+"""What every front door uses to run participants' sessions on an asyncio loop.
+
+async with Journal(Store(folder)) as journal:
+    live = await journal.connect(code, "ssh", "screen", {"term": "xterm"})
+    live.on_change = redraw  # then read live.view
+    live.press("enter")
+    await live.close()
+"""
+
+from sessions.live.journal import Journal
+from sessions.live.session import PAUSED_NOTICE, Clock, Ending, LiveSession
+
+__all__ = ["PAUSED_NOTICE", "Clock", "Ending", "Journal", "LiveSession"]

@@ -1,0 +1,247 @@
+"""One process's writer: it commits the events of all its sessions together."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from sessions.codes import code_digest, new_code
+from sessions.events import note
+from sessions.live.session import Clock, Ending, LiveSession, Terms
+from sessions.recording import Recording
+from sessions.store import Batch, Hold, Loss, Store, StoreError
+from sessions.store.records import ERASED
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+WRITE_BEHIND_S = 0.1
+RETRY_S = 0.25
+SCRUB_RETRY_S = 5.0
+SCRUB_REST = 20  # times as long as the last scrub took, since a scrub holds up every write
+
+
+class Journal:
+    """`async with Journal(store) as journal`. The store stays its opener's to close.
+
+    `tick_scale` and `held_key_s` are each session's first values. A commit that fails, or takes
+    over `slow_s`, pauses everyone. Every `heartbeat_s` all holds are renewed, which is how a
+    takeover or withdrawal in another process is noticed. Connecting and closing give a failing
+    store `patience_s`.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock | None = None,
+        *,
+        tick_scale: float | None = 1.0,
+        held_key_s: float = 0.3,
+        slow_s: float = 2.0,
+        heartbeat_s: float = 1.0,
+        patience_s: float = 10.0,
+    ) -> None:
+        self.store = store
+        self.paused = False
+        self._terms = Terms(clock or Clock(), tick_scale, held_key_s, patience_s)
+        self._slow_s = slow_s
+        self._heartbeat_s = heartbeat_s
+        self._sessions: dict[str, LiveSession] = {}  # by the digest of the code
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._unsaved: set[LiveSession] = set()
+        self._due = asyncio.Event()
+        self._behind: asyncio.TimerHandle | None = None
+        self._writer = ThreadPoolExecutor(1, "journal-writer")
+        self._helpers = ThreadPoolExecutor(2, "journal-helper")
+        self._tasks: list[asyncio.Task[None]] = []
+        self._closed = False
+        self._scrub_owed = True  # a crash may have interrupted one
+        self._next_scrub = 0.0
+
+    async def __aenter__(self) -> Self:
+        self._start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def sessions(self) -> list[LiveSession]:
+        return list(self._sessions.values())
+
+    async def check_code(self, code: str) -> None:
+        """Raises `sessions.codes.Refused` unless the code is good. Takes no place."""
+        await self._ask(partial(self.store.check_code, code))
+
+    async def enrol_recruit(self, recruitment_id: str) -> str:
+        """The code for a recruitment id's one place. Raises AlreadyEnrolled the second time."""
+        code = new_code()
+        await self._ask(partial(self.store.enrol_recruit, recruitment_id, code))
+        return code
+
+    async def connect(
+        self, code: str, door: str, mode: str, details: Mapping[str, Any] | None = None
+    ) -> LiveSession:
+        """Raises a kind of `sessions.codes.Refused`, or StoreError if the store stays down."""
+        claim = partial(self.store.claim, code)
+        return await self._connect(code_digest(code), claim, door, mode, details)
+
+    async def connect_local(
+        self, mode: str = "screen", details: Mapping[str, Any] | None = None
+    ) -> LiveSession:
+        """The participant at this terminal: the same one until they end, then a new one."""
+        return await self._connect("local", self.store.claim_local, "local", mode, details)
+
+    async def close(self) -> None:
+        """Ends every session, having saved what the store will take."""
+        if self._closed:
+            return
+        self._closed = True
+        await asyncio.gather(*(live.leave(Ending.STOPPED) for live in self.sessions))
+        if self._sessions:
+            log.error("Stopping with %d sessions' last keys unsaved", len(self._sessions))
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if not self.paused:
+            self._next_scrub = 0.0
+            await asyncio.wrap_future(self._writer.submit(self._scrub))
+        self._writer.shutdown(wait=False)
+        self._helpers.shutdown(wait=False)
+
+    def _start(self) -> None:
+        if not self._tasks:
+            self._tasks = [asyncio.create_task(job) for job in (self._write(), self._beat())]
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise StoreError("The study's server is stopping.", "Connect again later.")
+
+    async def _connect(
+        self,
+        key: str,
+        claim: Callable[[], Hold],
+        door: str,
+        mode: str,
+        details: Mapping[str, Any] | None,
+    ) -> LiveSession:
+        self._require_open()
+        self._start()
+        async with self._turns.setdefault(key, asyncio.Lock()):
+            if older := self._sessions.get(key):
+                await older.leave(Ending.TAKEN_OVER)
+                if not older.released:
+                    raise StoreError("Saving is paused.", "Connect again in a few minutes.")
+            recording, abandon_after_ms = await self._ask(partial(self._resume, claim))
+            self._require_open()
+            live = LiveSession(recording, self._terms, abandon_after_ms, self._request_save)
+            self._sessions[key] = live
+            live.send(note("connect", **{**(details or {}), "door": door, "mode": mode}))
+            self._request_save(live, False)
+            if self.paused:
+                live.pause()
+            return live
+
+    def _resume(self, claim: Callable[[], Hold]) -> tuple[Recording, int]:
+        hold = claim()
+        with self.store.snapshot() as now:
+            # Any later events are a newer holder's, and our first write will be refused.
+            history = [
+                event
+                for event in now.events(hold.participant)
+                if event.number <= hold.participant.events
+            ]
+        return Recording(self.store.folder, hold, history), self.store.abandon_after_ms
+
+    async def _ask(self, job: Callable[[], T]) -> T:
+        """Runs a job that is safe to repeat, off the loop."""
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + self._terms.patience_s
+        while True:
+            self._require_open()
+            try:
+                return await loop.run_in_executor(self._helpers, job)
+            except StoreError as error:
+                if loop.time() > deadline:
+                    log.error("Turned someone away. %s", error.problem)
+                    raise StoreError(
+                        "The study cannot save answers just now.", "Try again in a few minutes."
+                    ) from None
+            await asyncio.sleep(RETRY_S)
+
+    def _request_save(self, live: LiveSession, at_once: bool) -> None:
+        self._unsaved.add(live)
+        if at_once:
+            self._due.set()
+        elif self._behind is None:
+            self._behind = asyncio.get_running_loop().call_later(WRITE_BEHIND_S, self._due.set)
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(self._heartbeat_s)
+            self._unsaved.update(self._sessions.values())
+            self._due.set()
+
+    async def _write(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            await self._due.wait()
+            self._due.clear()
+            if self._behind:
+                self._behind.cancel()
+                self._behind = None
+            writing = [live for live in self._unsaved if not live.released]
+            self._unsaved.clear()
+            slow = loop.call_later(self._slow_s, self._pause, "The store is slow.")
+            try:
+                batches = [live.batch() for live in writing]
+                lost = await loop.run_in_executor(self._writer, self._commit, batches)
+            except Exception as error:
+                self._pause(error.problem if isinstance(error, StoreError) else repr(type(error)))
+                self._unsaved.update(writing)
+                self._due.set()
+                await asyncio.sleep(RETRY_S)
+                continue
+            finally:
+                slow.cancel()
+            if self.paused:
+                log.warning("Saving again")
+                self.paused = False
+                self._unsaved.update(self._sessions.values())  # each resumes on its own commit
+                self._due.set()
+            for live, batch in zip(writing, batches, strict=True):
+                live.saved(batch, lost.get(batch.holder))
+            if any(live.released for live in writing):
+                self._sessions = {
+                    k: each for k, each in self._sessions.items() if not each.released
+                }
+
+    def _pause(self, cause: str) -> None:
+        if not self.paused:
+            log.error("Saving is paused. %s", cause)
+        self.paused = True
+        for live in self.sessions:
+            live.pause()
+
+    def _commit(self, batches: list[Batch]) -> dict[int, Loss]:
+        lost = self.store.append(batches) if batches else {}
+        self._scrub_owed |= any(batch.status in ERASED for batch in batches)
+        self._scrub()
+        return lost
+
+    def _scrub(self) -> None:
+        began = time.monotonic()
+        if not self._scrub_owed or began < self._next_scrub:
+            return
+        with suppress(StoreError):
+            self._scrub_owed = not self.store.scrub()
+        took = time.monotonic() - began
+        if self._scrub_owed:
+            self._next_scrub = began + max(SCRUB_RETRY_S, took * SCRUB_REST)
+        elif took > WRITE_BEHIND_S:
+            self._next_scrub = began + took * SCRUB_REST

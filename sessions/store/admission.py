@@ -1,0 +1,103 @@
+"""Giving out places. Each function that writes expects the study's row to be locked."""
+
+import secrets
+from random import Random
+
+import sqlalchemy as sa
+
+from sessions.assignment import Cell, next_seat
+from sessions.codes import (
+    RevokedCode,
+    SpentCode,
+    StudyFull,
+    WrongCode,
+    code_digest,
+    new_participant_id,
+)
+from sessions.events import enrolment
+from sessions.folder import StudyFolder
+from sessions.seat import Status
+from sessions.store.records import Hold
+from sessions.store.schema import codes, events, participants, study
+from sessions.store.snapshot import Snapshot
+
+_CELL = (participants.c.seat_group, participants.c.seat_order, participants.c.seat_variant)
+
+
+def open_code(now: Snapshot, code: str) -> tuple[int | None, bool]:
+    """Whose code it is, if it has been used, and whether it is a scripted participant's."""
+    row = now.connection.execute(codes.select().where(codes.c.digest == code_digest(code))).first()
+    if row is None:
+        raise WrongCode("That code is not known.", "Check it against your invitation.")
+    if row.state == "revoked":
+        raise RevokedCode("That code is no longer valid.", "Ask the researcher for a new one.")
+    if row.state == "spent":
+        raise SpentCode(
+            "You chose not to take part, and none of your answers are kept.",
+            "To take part after all, ask the researcher for a new code.",
+        )
+    return row.participant, row.scripted
+
+
+def filled_places(now: Snapshot, scripted: bool) -> dict[Cell, int]:
+    """Those who finished or still may. Scripted participants are counted apart from people."""
+    status = participants.c.status
+    at_work = (status == Status.ACTIVE) & (participants.c.active_ms >= now.abandoned_before_ms)
+    query = (
+        sa.select(*_CELL, sa.func.count())
+        .where(participants.c.scripted == scripted, at_work | (status == Status.FINISHED))
+        .group_by(*_CELL)
+    )
+    return {(g, o, v): count for g, o, v, count in now.connection.execute(query)}
+
+
+def enrol(now: Snapshot, folder: StudyFolder, scripted: bool, seed: int | None = None) -> int:
+    """Seats a new participant on the current build, and returns their number."""
+    filled = filled_places(now, scripted)
+    quota = folder.settings.recruitment.quota
+    if not scripted and quota is not None and sum(filled.values()) >= quota:
+        raise StudyFull(
+            "This study has all the participants it needs.", "Thank you for your interest."
+        )
+    build = folder.current_build()
+    number = now.enrolled() + 1
+    random = secrets.SystemRandom() if seed is None else Random(f"{seed} {number}")
+    name = new_participant_id(random)
+    seat = next_seat(build.design, filled, scripted, random)
+    head, first_event = enrolment(name, build.digest, seat, now.now_ms)
+    record = {
+        "number": number,
+        "id": name,
+        "status": Status.ACTIVE.value,
+        "scripted": scripted,
+        "head": head.hex(),
+        "build": build.digest,
+        "seat_group": seat.group,
+        "seat_order": seat.order,
+        "seat_variant": seat.variant,
+        "seed": seat.seed,
+        "completion_code": seat.completion_code,
+        "events": 0,
+        "position": "",
+        "progress": 0.0,
+        "enrolled_ms": now.now_ms,
+        "active_ms": now.now_ms,
+        "returned": False,
+    }
+    now.connection.execute(participants.insert(), record)
+    now.connection.execute(
+        events.insert(), dict(zip(events.c.keys(), (number, *first_event), strict=True))
+    )
+    now.connection.execute(study.update().values(enrolled=number))
+    return number
+
+
+def take_hold(now: Snapshot, number: int) -> Hold:
+    holder = secrets.randbits(63)
+    now.connection.execute(
+        participants.update().where(participants.c.number == number).values(holder=holder)
+    )
+    participant = now.numbered(number)
+    if participant is None:
+        raise WrongCode("The record for that code is missing.", "Please tell the researcher.")
+    return Hold(participant, holder)

@@ -1,0 +1,274 @@
+"""Connections and transactions: all that differs between SQLite and PostgreSQL."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from engine.errors import UserError, require_known_format
+from sessions.store import schema
+
+DATABASE_VARIABLE = "TUI_STUDY_DATABASE"
+FILE_NAME = "study.db"
+LOCK_WAIT_S = 30
+ROWS_PER_STATEMENT = 500
+
+# Alembic's own table, declared here so that opening a store need not import Alembic.
+_version = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
+
+
+class StoreError(UserError):
+    """The database failed. Trying again may work."""
+
+
+class Database:
+    """An SQLite file, or a PostgreSQL database given by its URL. Safe to share between threads."""
+
+    def __init__(self, place: Path | str) -> None:
+        self.is_sqlite = isinstance(place, Path)
+        self._passwords: list[str] = []
+        if isinstance(place, Path):
+            self.name = str(place)
+            self._engine = _sqlite_engine(place)
+        else:
+            url = _postgres_url(place)
+            self.name = f"PostgreSQL database {url.database or ''} on {url.host or 'this machine'}"
+            given = (url.password, *url.normalized_query.get("password", ()))
+            self._passwords = [password for password in given if password]
+            self._engine = _postgres_engine(url)
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _connection(self, **options: Any) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection.execution_options(**options)
+        except sa.exc.SQLAlchemyError as error:
+            # Later lines of a driver's message may quote a participant's data.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
+            for password in self._passwords:
+                cause = cause.replace(password, "***")
+            remedy = (
+                "Check the disk's free space and the file's owner; restore a backup if damaged."
+                if self.is_sqlite
+                else "Check that the server is running and that the URL is right."
+            )
+            raise StoreError(f"Cannot use {self.name}: {cause}.", remedy) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """One transaction, durable once the block ends."""
+        with self._connection() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """Every query sees the database as the first one did. Writers are not held up."""
+        options = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        with self._connection(**options) as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    def run_on_rows(
+        self, connection: sa.Connection, statement: str, rows: Sequence[Sequence[Any]]
+    ) -> int:
+        """Runs a statement that holds `VALUES {}`, and counts the rows it changed.
+
+        With one statement a row, a writer thread would queue for the interpreter lock after each.
+        """
+        changed = 0
+        for start in range(0, len(rows), ROWS_PER_STATEMENT):
+            part = rows[start : start + ROWS_PER_STATEMENT]
+            marks = ",".join(["?" if self.is_sqlite else "%s"] * len(part[0]))
+            filled = statement.format(",".join([f"({marks})"] * len(part)))
+            changed += connection.exec_driver_sql(filled, tuple(chain(*part))).rowcount
+        return changed
+
+    def load(
+        self, connection: sa.Connection, table: sa.Table, rows: Sequence[Sequence[Any]]
+    ) -> None:
+        """Adds many whole rows, none of which is there yet."""
+        if self.is_sqlite:
+            self.run_on_rows(connection, f"INSERT INTO {table.name} VALUES {{}}", rows)
+            return
+        import psycopg
+
+        driver: Any = connection.connection.driver_connection
+        try:
+            with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        except psycopg.Error as error:
+            raise sa.exc.DBAPIError(None, None, error) from None
+
+    def write_file_copy(self, path: Path) -> None:
+        """SQLite only. The copy is one moment's data, without freed pages."""
+        path.touch(0o600, exist_ok=False)
+        with self._connection() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+
+    def rewrite_files(self) -> bool:
+        """Leaves no deleted row in the files. False if a reader who may still see one is at work.
+
+        Zeroing deleted rows is not enough: SQLite leaves copies behind when it splits a page.
+        """
+        if self.is_sqlite:
+            with self._connection() as connection:
+                if not _empty_the_wal(connection):
+                    return False
+                connection.exec_driver_sql("VACUUM")
+                return _empty_the_wal(connection)
+        with self._connection(isolation_level="AUTOCOMMIT") as connection:
+            if not _older_transactions_end(connection):
+                return False
+            connection.exec_driver_sql("SET lock_timeout = '500ms'")
+            try:
+                connection.exec_driver_sql("VACUUM (FULL, ANALYZE) events, participants, codes")
+            except sa.exc.OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) != "55P03":  # lock not available
+                    raise
+                return False
+            finally:
+                connection.invalidate()  # the timeout must not return to the pool
+            return True
+
+    def _prepare(self) -> None:
+        with self.reading() as connection:
+            if self._stored_version(connection) == schema.VERSION:
+                return
+        with self.writing() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tui-study'))")
+            found = self._stored_version(connection)
+            if found is None:
+                schema.metadata.create_all(connection, checkfirst=False)
+                _version.create(connection)
+                connection.execute(_version.insert().values(version_num=str(schema.VERSION)))
+                connection.execute(
+                    schema.study.insert().values(id=1, enrolled=0, erased=0, scrubbed=0)
+                )
+            elif found < schema.VERSION:
+                _migrate(connection)
+
+    def _stored_version(self, connection: sa.Connection) -> int | None:
+        """None for an empty database."""
+        tables = sa.inspect(connection).get_table_names()
+        if not tables:
+            return None
+        found = "another program's"
+        if _version.name in tables:
+            found = connection.scalar(sa.select(_version)) or "0"
+        if not found.isdecimal():
+            raise UserError(
+                f"{self.name} holds another program's tables.",
+                "Give each study an empty database of its own.",
+            )
+        require_known_format(self.name, int(found), schema.VERSION)
+        return int(found)
+
+
+def _migrate(connection: sa.Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "sessions.store:migrations")
+    command.upgrade(config, "head")
+
+
+def _sqlite_engine(path: Path) -> sa.Engine:
+    path.parent.mkdir(0o700, exist_ok=True)
+    # SQLite gives its other files this one's mode. Opening an existing file here would
+    # release the locks that this process holds on it.
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            path, LOCK_WAIT_S, isolation_level=None, check_same_thread=False, cached_statements=32
+        )
+        deadline = time.monotonic() + LOCK_WAIT_S
+        while True:
+            try:
+                connection.executescript(
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+                    "PRAGMA secure_delete=ON"
+                )
+                return connection
+            except sqlite3.Error as error:
+                # The first switch to WAL does not wait for another process's lock.
+                if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                    connection.close()
+                    raise
+                time.sleep(0.01)
+
+    return sa.create_engine(
+        "sqlite://", creator=connect, poolclass=sa.QueuePool, hide_parameters=True
+    )
+
+
+def _postgres_url(given: str) -> sa.URL:
+    """The URL is never quoted back, since it may hold a password."""
+    with suppress(sa.exc.ArgumentError, ValueError):
+        url = sa.make_url(given.strip())
+        if url.get_backend_name().lower() in ("postgres", "postgresql") and given.count("@") < 2:
+            return url.set(drivername="postgresql+psycopg")
+    raise UserError(
+        "The database URL is not a PostgreSQL URL.",
+        "Write postgresql://USER:PASSWORD@HOST:PORT/NAME, with an @ in the password as %40.",
+    )
+
+
+def _postgres_engine(url: sa.URL) -> sa.Engine:
+    # Without these, a server that vanishes leaves a write waiting for hours.
+    patience = {"connect_timeout": "5", "keepalives_idle": "10", "keepalives_interval": "5"}
+    url = url.set(query={**patience, "tcp_user_timeout": "20000", **url.query})
+    try:
+        return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    except ImportError:
+        raise UserError(
+            "PostgreSQL needs a driver that is not installed.",
+            "Install tui-study with its postgres extra: pip install 'tui-study[postgres]'.",
+        ) from None
+
+
+def _empty_the_wal(connection: sa.Connection) -> bool:
+    """Waits only briefly for readers, since writers wait meanwhile."""
+    connection.exec_driver_sql("PRAGMA busy_timeout=250")
+    try:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_S * 1000}")
+
+
+def _older_transactions_end(connection: sa.Connection) -> bool:
+    """PostgreSQL copies a deleted row into the new file while any transaction might see it."""
+    now = connection.exec_driver_sql("SELECT xid(pg_snapshot_xmax(pg_current_snapshot()))").scalar()
+    older = sa.text(
+        "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
+        " AND (age(backend_xid) > age(CAST(:now AS xid)) OR datname = current_database()"
+        " AND age(backend_xmin) > age(CAST(:now AS xid)))"
+    )
+    for _ in range(10):
+        if not connection.scalar(older, {"now": now}):
+            return True
+        time.sleep(0.025)
+    return False

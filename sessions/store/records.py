@@ -1,0 +1,60 @@
+"""What goes into the store and comes out of it, as plain data."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sessions.events import Row
+from sessions.seat import Seat, Status
+
+ERASED = (Status.DECLINED, Status.WITHDRAWN)
+
+
+class Participant(NamedTuple):
+    """Of someone who declined or withdrew, only the first five fields are kept."""
+
+    number: int  # order of arrival, from 1
+    id: str
+    status: Status
+    scripted: bool
+    head: str  # of the hash chain
+    build: str = ""
+    seat: Seat | None = None
+    events: int = 0  # not counting the enrolment
+    position: str = ""
+    progress: float = 0.0
+    enrolled_ms: int = 0  # UTC
+    active_ms: int = 0  # UTC, of the last key or connection
+    returned: bool = False  # came back after their place counted as abandoned
+    connected: bool = False
+    abandoned: bool = False  # unfinished, and idle for so long that the place is free again
+
+
+class Hold(NamedTuple):
+    """The right to append to one participant's events, until a newer hold is taken."""
+
+    participant: Participant
+    holder: int
+
+
+class Batch(NamedTuple):
+    """New events, and where they leave the participant."""
+
+    number: int
+    holder: int
+    head: str
+    events: int
+    status: Status
+    position: str
+    progress: float
+    active_ms: int
+    returned: bool
+    connected: bool
+    rows: list[Row]
+
+
+class Loss(Enum):
+    """Why a hold is no longer good."""
+
+    TAKEN_OVER = auto()
+    REVOKED = auto()
+    ERASED = auto()

@@ -1,0 +1,90 @@
+"""The tables. A change here needs a migration in migrations/versions and a new VERSION."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+VERSION = 1
+
+metadata = MetaData()
+
+# One row. Locking it puts enrolments, erasures and changes to codes in one order.
+study = Table(
+    "study",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("enrolled", Integer, nullable=False),
+    Column("erased", Integer, nullable=False),
+    Column("scrubbed", Integer, nullable=False),  # erasures that have left the files too
+    Column("local_participant", Integer),
+    Column("moved_to", Text),
+)
+
+participants = Table(
+    "participants",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False, unique=True),
+    Column("status", Text, nullable=False),
+    Column("scripted", Boolean, nullable=False),
+    Column("head", Text, nullable=False),
+    # Erasure empties every column that may be null.
+    Column("build", Text),
+    Column("seat_group", Integer),
+    Column("seat_order", Integer),
+    Column("seat_variant", Integer),
+    Column("seed", BigInteger),
+    Column("completion_code", Text),
+    Column("events", Integer),
+    Column("position", Text),
+    Column("progress", Double),
+    Column("enrolled_ms", BigInteger),
+    Column("active_ms", BigInteger),
+    Column("returned", Boolean),
+    Column("holder", BigInteger),
+    Column("seen_ms", BigInteger),  # renewed while connected, 0 after leaving
+)
+
+# Spelt out, since a partial index serves only a query that repeats its condition.
+IS_RESULT = text("(outcome IS NOT NULL OR kind = 'note')")
+
+events = Table(
+    "events",
+    metadata,
+    Column("participant", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("utc_ms", BigInteger, nullable=False),
+    Column("at_ms", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("value", Text),
+    Column("outcome", Text),
+    Column("link", BigInteger, nullable=False),
+    Index("results", "participant", "number", sqlite_where=IS_RESULT, postgresql_where=IS_RESULT),
+    sqlite_with_rowid=False,
+)
+
+codes = Table(
+    "codes",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("state", Text, nullable=False),  # open, revoked or spent
+    Column("scripted", Boolean, nullable=False),
+    Column("participant", Integer, unique=True),
+    Column("recruitment_id", Text),
+)
+
+shared = Table(
+    "shared",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

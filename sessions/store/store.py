@@ -1,0 +1,280 @@
+"""Everything that changes a study's data."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+import sqlalchemy as sa
+
+from engine.errors import UserError
+from sessions.codes import (
+    AlreadyEnrolled,
+    BadRecruitmentId,
+    code_digest,
+    is_recruitment_id,
+    new_code,
+)
+from sessions.folder import StudyFolder
+from sessions.seat import Status
+from sessions.store.admission import enrol, open_code, take_hold
+from sessions.store.database import DATABASE_VARIABLE, FILE_NAME, Database
+from sessions.store.records import ERASED, Batch, Hold, Loss, Participant
+from sessions.store.schema import codes, events, participants, shared, study
+from sessions.store.snapshot import Snapshot
+
+# Both databases name the columns of VALUES column1, column2 and so on.
+_ADVANCE = """
+UPDATE participants SET head = column3, events = column4, status = column5, position = column6,
+    progress = column7, active_ms = column8, returned = column9, seen_ms = column10
+FROM (VALUES {}) AS batch WHERE number = column1 AND holder = column2 AND events <= column4
+"""
+_APPEND = "INSERT INTO events VALUES {} ON CONFLICT DO NOTHING"
+
+
+class Store:
+    """Safe to share between threads, and to open from many processes.
+
+    The data is in the PostgreSQL database that the environment or study.toml names, or else in
+    the folder's SQLite file. `url` overrides both; an empty one means the file.
+    """
+
+    def __init__(
+        self, folder: StudyFolder, url: str | None = None, utc: Callable[[], float] = time.time
+    ) -> None:
+        self.folder = folder
+        self._utc = utc
+        in_settings = folder.settings.server.database
+        self.url = (os.environ.get(DATABASE_VARIABLE) or in_settings or "") if url is None else url
+        self.database = Database(self.url or folder.data / FILE_NAME)
+        try:
+            with self.database.reading() as connection:
+                self._study_row(connection, study.select())
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def abandon_after_ms(self) -> int:
+        return round(self.folder.settings.recruitment.abandon_after_hours * 3_600_000)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        with self.database.reading() as connection:
+            yield Snapshot(connection, self._now_ms(), self.abandon_after_ms)
+
+    @contextmanager
+    def locked(self) -> Iterator[Snapshot]:
+        """A transaction during which nobody else enrols, connects or is erased."""
+        with self.database.writing() as connection:
+            self._study_row(connection, study.select().with_for_update())
+            yield Snapshot(connection, self._now_ms(), self.abandon_after_ms)
+
+    def participants(self) -> list[Participant]:
+        with self.snapshot() as now:
+            return now.participants()
+
+    def find(self, name: str) -> Participant:
+        """By participant id, access code or recruitment id."""
+        with self.snapshot() as now:
+            return now.find(name)
+
+    def shared_value(self, key: str, proposal: str) -> str:
+        """The value that all of a study's servers use: the first that any of them proposed."""
+        with self.locked() as now:
+            value = now.connection.scalar(sa.select(shared.c.value).where(shared.c.key == key))
+            if value is None:
+                now.connection.execute(shared.insert().values(key=key, value=proposal))
+            return proposal if value is None else value
+
+    def invite(self, count: int, scripted: bool = False) -> list[str]:
+        """New codes. Only their digests are stored, so this is the one time they are seen."""
+        fresh = [new_code() for _ in range(count)]
+        rows = [(code_digest(code), "open", scripted, None, None) for code in fresh]
+        with self.locked() as now:
+            self.database.load(now.connection, codes, rows)
+        return fresh
+
+    def check_code(self, code: str) -> None:
+        """Raises Refused unless the code is good. Takes no place and writes nothing."""
+        with self.snapshot() as now:
+            open_code(now, code)
+
+    def revoke(self, *names: str) -> None:
+        """Ends these people's access, and keeps their data. All of them, or none."""
+        with self.locked() as now:
+            for name in names:
+                self._change_code(now, name, state="revoked")
+
+    def replace_code(self, name: str) -> str:
+        """A new code for someone who lost theirs. The old one stops working."""
+        code = new_code()
+        with self.locked() as now:
+            self._change_code(now, name, state="open", digest=code_digest(code))
+        return code
+
+    def claim(self, code: str) -> Hold:
+        """Enrols the code's owner if they are new, and takes over from any older connection."""
+        with self.locked() as now:
+            number, scripted = open_code(now, code)
+            if number is None:
+                number = enrol(now, self.folder, scripted)
+                used = codes.update().where(codes.c.digest == code_digest(code))
+                now.connection.execute(used.values(participant=number))
+            return take_hold(now, number)
+
+    def claim_local(self) -> Hold:
+        """Whoever last sat at this study's own terminal, or a new participant if they ended."""
+        with self.locked() as now:
+            last = now.numbered(now.connection.scalar(sa.select(study.c.local_participant)) or 0)
+            if last and last.status is Status.ACTIVE:
+                return take_hold(now, last.number)
+            number = enrol(now, self.folder, scripted=False)
+            now.connection.execute(study.update().values(local_participant=number))
+            return take_hold(now, number)
+
+    def enrol_recruit(self, recruitment_id: str, code: str) -> None:
+        """Gives a recruitment id its one place, under a code from `new_code`. Safe to repeat."""
+        recruitment_id = recruitment_id.strip()
+        if not is_recruitment_id(recruitment_id):
+            raise BadRecruitmentId(
+                "This link does not carry a valid participant id.",
+                "Open the study again from the site that recruited you.",
+            )
+        digest = code_digest(code)
+        same_id = sa.func.lower(codes.c.recruitment_id) == recruitment_id.lower()
+        with self.locked() as now:
+            earlier = now.connection.scalar(sa.select(codes.c.digest).where(same_id))
+            if earlier is None:
+                row = (digest, "open", False, enrol(now, self.folder, False), recruitment_id)
+                now.connection.execute(codes.insert().values(row))
+            elif earlier != digest:
+                raise AlreadyEnrolled(
+                    "This participant id already has a place in the study.",
+                    "Carry on in the browser where you began, or ask the researcher for a link.",
+                )
+
+    def enrol_scripted(self, count: int, seed: int) -> list[Hold]:
+        """Seats scripted participants who need no code. Play each through a Recording."""
+        holds = []
+        for start in range(0, count, 50):  # people who arrive meanwhile wait only briefly
+            with self.locked() as now:
+                for _ in range(min(50, count - start)):
+                    holds.append(take_hold(now, enrol(now, self.folder, True, seed)))
+        return holds
+
+    def append(self, batches: Sequence[Batch]) -> dict[int, Loss]:
+        """Commits all the batches at once, except those of the holders it returns.
+
+        Repeating a call that may or may not have committed stores nothing twice. A batch whose
+        participant has declined or withdrawn erases them instead; `scrub` should follow.
+        """
+        leaving = [batch for batch in batches if batch.status in ERASED]
+        staying = [batch for batch in batches if batch.status not in ERASED]
+        now_ms = self._now_ms()
+        standings = [(*batch[:-2], now_ms if batch.connected else 0) for batch in staying]
+        with self.database.writing() as connection:
+            if leaving:
+                connection.execute(study.select().with_for_update())
+            advanced = self.database.run_on_rows(connection, _ADVANCE, standings)
+            lost = _lost_holds(connection, batches) if advanced < len(batches) else {}
+            rows = [(b.number, *row) for b in staying if b.holder not in lost for row in b.rows]
+            self.database.run_on_rows(connection, _APPEND, rows)
+            for batch in leaving:
+                if batch.holder not in lost:
+                    _erase(connection, batch.number, batch.status)
+        return lost
+
+    def withdraw(self, name: str) -> Participant:
+        """Erases someone, and returns them as they were. `scrub` should follow."""
+        with self.locked() as now:
+            participant = now.find(name)
+            if participant.status not in ERASED:
+                _erase(now.connection, participant.number, Status.WITHDRAWN)
+            return participant
+
+    def scrub(self) -> bool:
+        """Clears erased data out of the database's files. False if a reader is in the way.
+
+        What is owed is stored, so any process can finish what a crash interrupted.
+        """
+        with self.database.reading() as connection:
+            row = self._study_row(connection, study.select())
+        if row.scrubbed >= row.erased:
+            return True
+        if not self.database.rewrite_files():
+            return False
+        with self.database.writing() as connection:
+            behind = study.update().where(study.c.scrubbed < row.erased)
+            connection.execute(behind.values(scrubbed=row.erased))
+        return True
+
+    def _now_ms(self) -> int:
+        return round(self._utc() * 1000)
+
+    def _study_row(self, connection: sa.Connection, query: sa.Select[Any]) -> sa.Row[Any]:
+        row = connection.execute(query).one()
+        if row.moved_to:
+            raise UserError(
+                f"This study's data has moved from {self.database.name} to {row.moved_to}.",
+                f"Set {DATABASE_VARIABLE} to its URL.",
+            )
+        return row
+
+    @staticmethod
+    def _change_code(now: Snapshot, name: str, **changes: str) -> None:
+        row = now.code_row(name)
+        if row is None or row.state == "spent":
+            now.find(name)  # raises the fitting error, unless they never had a code
+            raise UserError(f"Participant {name} has no code.", "Nothing was changed.")
+        now.connection.execute(codes.update().where(codes.c.digest == row.digest).values(changes))
+        now.connection.execute(
+            participants.update()
+            .where(participants.c.number == row.participant)
+            .values(holder=None)
+        )
+
+
+def _lost_holds(connection: sa.Connection, batches: Sequence[Batch]) -> dict[int, Loss]:
+    query = (
+        sa.select(
+            participants.c.number, participants.c.holder, participants.c.status, codes.c.state
+        )
+        .outerjoin(codes, codes.c.participant == participants.c.number)
+        .where(participants.c.number.in_([batch.number for batch in batches]))
+    )
+    stored = {row.number: row for row in connection.execute(query)}
+    lost = {}
+    for batch in batches:
+        row = stored.get(batch.number)
+        if row is None or row.status in ERASED:
+            lost[batch.holder] = Loss.ERASED
+        elif row.holder != batch.holder:
+            lost[batch.holder] = Loss.REVOKED if row.state == "revoked" else Loss.TAKEN_OVER
+    return lost
+
+
+def _erase(connection: sa.Connection, number: int, status: Status) -> None:
+    emptied = {column.name: None for column in participants.c if column.nullable}
+    for statement in (
+        # First, so that an append under way ends before the events are deleted.
+        participants.update()
+        .where(participants.c.number == number)
+        .values(status=status.value, **emptied),
+        events.delete().where(events.c.participant == number),
+        codes.update()
+        .where(codes.c.participant == number)
+        .values(state="spent", participant=None, recruitment_id=None),
+        study.update().values(erased=study.c.erased + 1),
+    ):
+        connection.execute(statement)

@@ -1,0 +1,42 @@
+import os
+
+from engine.errors import UserError
+from tui_study.commands.options import Json, StudyDir
+from tui_study.commands.output import print_json
+
+
+def move(directory: StudyDir, /, *, to: str | None = None, json: Json = False) -> None:
+    """Move a study's data from its SQLite file to an empty PostgreSQL database.
+
+    Stop the server first. The audit digest stays the same.
+
+    Example: tui-study move my-study --to postgresql://study@localhost/study
+
+    Parameters
+    ----------
+    to
+        The database's URL. The default is TUI_STUDY_DATABASE, or else the one in study.toml.
+        Other users of this machine can see a password that is given here.
+    """
+    from sessions.folder import StudyFolder
+    from sessions.store import DATABASE_VARIABLE, Store
+    from sessions.store.copying import move_data
+    from sessions.store.database import FILE_NAME
+
+    folder = StudyFolder(directory)
+    url = to or os.environ.get(DATABASE_VARIABLE) or folder.settings.server.database
+    old_file = folder.data / FILE_NAME
+    if not url:
+        raise UserError("No database is named.", f"Give --to URL, or set {DATABASE_VARIABLE}.")
+    if not old_file.exists():
+        raise UserError(f"There is no {old_file} to move.", "A new study needs only the URL.")
+    with Store(folder, url="") as old:
+        name = move_data(old, url)
+    with Store(folder, url) as new, new.snapshot() as now:
+        count, digest = now.enrolled(), now.digest()
+    if json:
+        print_json({"database": name, "participants": count, "digest": digest})
+    else:
+        print(f"Moved the data to {name}. Participants: {count:,}.\nDigest: {digest}")
+        print(f"Every command now needs its URL in {DATABASE_VARIABLE} or in study.toml.")
+        print(f"Once `audit` passes, delete {old_file}: `withdraw` no longer reaches it.")

@@ -1,0 +1,45 @@
+import time
+
+from engine.errors import UserError
+from tui_study.commands.options import Json, StudyDir
+from tui_study.commands.output import print_json
+
+
+def withdraw(
+    directory: StudyDir, participant: str, /, *, wait: float = 60, json: Json = False
+) -> None:
+    """Erase one person's data for good. The server may be running.
+
+    Backups, earlier exports and a database server's own logs keep what they hold.
+
+    Example: tui-study withdraw my-study p-kxmtbqwdzr
+
+    Parameters
+    ----------
+    participant
+        A participant id, an access code or a recruitment id.
+    wait
+        Seconds to wait for programs that are reading the data, such as an export.
+    """
+    from sessions.folder import StudyFolder
+    from sessions.store import Store
+
+    with Store(StudyFolder(directory)) as store:
+        erased = store.withdraw(participant)
+        again = f"run `tui-study withdraw {directory} {erased.id}` again."
+        deadline = time.monotonic() + wait
+        problem = f"{erased.id} is withdrawn, but traces of their data remain in the files."
+        try:
+            while not (scrubbed := store.scrub()) and time.monotonic() < deadline:
+                time.sleep(0.5)
+        except UserError as error:
+            raise UserError(f"{problem} {error.problem}", f"{error.remedy} Then {again}") from None
+        if not scrubbed:
+            raise UserError(problem, f"Another program is reading them. When it has ended, {again}")
+    if json:
+        print_json({"participant": erased.id, "events_erased": erased.events})
+    elif erased.seat is None:
+        print(f"{erased.id} was already erased.")
+    else:
+        print(f"Erased {erased.id} and their {erased.events:,} events.")
+        print("Backups and earlier exports still hold their data.")
