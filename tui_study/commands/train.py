@@ -57,7 +57,7 @@ def train(
         for count in frames
     }
     if len(agents) == 1:
-        agents = {out: recipe for recipe in agents.values()}
+        agents = {out: agents.popitem()[1]}
     try:
         train_agents(agents)
     except KeyboardInterrupt:
