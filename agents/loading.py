@@ -3,7 +3,15 @@
 from pathlib import Path
 
 from agents.bundled import BUNDLED
-from agents.formats import AgentFormat, bundled, python_file, resolve, torch_ac, trained
+from agents.formats import (
+    AgentFormat,
+    bundled,
+    python_file,
+    resolve,
+    torch_ac,
+    trained,
+    value_based,
+)
 from engine.errors import UserError, did_you_mean
 from engine.grids.world import World
 from engine.policy import Policy
@@ -11,6 +19,7 @@ from engine.policy import Policy
 # Tried in order. Bundled names come last, so that a user's own agent in a folder called A wins.
 FORMATS: tuple[AgentFormat, ...] = (
     python_file.load,
+    value_based.load,
     trained.load,
     torch_ac.load,
     bundled.load,

@@ -1,0 +1,49 @@
+"""All that training asks of a learner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from agents.beliefs.outcomes import Counted, Outcomes
+from agents.beliefs.settings import Settings
+from agents.beliefs.tasks.task import Task
+from engine.arrays import Floats
+
+
+class Learner(ABC):
+    def __init__(self, task: Task, settings: Settings) -> None:
+        self.task, self.settings = task, settings
+        self.actions, self.gamma = len(task.action_names), settings.gamma
+        # Refused before anything that grows with the states is allocated.
+        settings.require_room(self.bytes_needed([n * self.actions for n in task.group_sizes]))
+        self.outcomes = Outcomes(task)
+        self._widenings = 0
+
+    def count(self, state: int, action: int, reward: float, ended: bool) -> Counted:
+        counted = self.outcomes.count(state * self.actions + action, reward, ended)
+        if self.outcomes.widenings != self._widenings:
+            self._widenings = self.outcomes.widenings
+            self.settings.require_room(self.bytes_needed(self.outcomes.widths))
+            self.widen()
+        return counted
+
+    @abstractmethod
+    def bytes_needed(self, widths: list[int]) -> int:
+        """With this many columns in each group."""
+
+    @abstractmethod
+    def widen(self) -> None:
+        """Grow H to `outcomes.widths`."""
+
+    @abstractmethod
+    def values(self, state: int) -> Sequence[float]:
+        """Q by action."""
+
+    @abstractmethod
+    def learn(self, state: int, action: int, reward: float, after: int, ended: bool) -> None: ...
+
+    def end_episode(self, progress: float) -> None:  # noqa: B027
+        """`progress` is the share of all episodes now played."""
+
+    @abstractmethod
+    def visits(self, pair: int) -> Floats:
+        """H by column of the pair's group, for a pair that has been tried."""

@@ -1,0 +1,59 @@
+"""What H counts: one column for each result that a state-action pair has had.
+
+Each column has one fixed reward, so H . R = Q holds where rewards come by chance too.
+"""
+
+import math
+from bisect import bisect_left, insort
+
+from agents.beliefs.tasks.task import Task
+
+# Past this many rewards for one pair, a new one is shared between the two that enclose it.
+MAX_EXACT_REWARDS = 8
+
+Counted = tuple[tuple[int, float], ...]  # columns within the pair's group, and a share for each
+
+
+class Outcomes:
+    """A pair's number is state * actions + action. Columns are numbered within each group."""
+
+    def __init__(self, task: Task) -> None:
+        self._task, self._actions = task, len(task.action_names)
+        # By group and column: the pair, its reward, and whether the episode ended.
+        self.columns: list[list[tuple[int, float, bool]]] = [[] for _ in task.group_sizes]
+        self.widths = [size * self._actions for size in task.group_sizes]
+        self.widenings = 0
+        self._exact: dict[tuple[int, float, bool], Counted] = {}
+        self._rewards: dict[tuple[int, bool], list[float]] = {}
+
+    def group(self, pair: int) -> int:
+        return self._task.group(pair // self._actions)
+
+    def count(self, pair: int, reward: float, ended: bool) -> Counted:
+        """Shares that add up to 1, and whose columns' rewards average to `reward`."""
+        return self._exact.get((pair, reward, ended)) or self._count_new(pair, reward, ended)
+
+    def _count_new(self, pair: int, reward: float, ended: bool) -> Counted:
+        known = self._rewards.setdefault((pair, ended), [])
+        if len(known) < MAX_EXACT_REWARDS:
+            return self._add(pair, reward, ended)
+        if not known[0] < reward < known[-1]:
+            # Doubling the range keeps the columns few, even if rewards drift for ever.
+            reach = math.copysign(known[-1] - known[0], reward - known[0])
+            self._add(pair, reward + reach, ended)
+        above = bisect_left(known, reward)
+        low, high = known[above - 1], known[above]
+        share = (reward - low) / (high - low)
+        columns = [self._exact[pair, each, ended][0][0] for each in (low, high)]
+        return (columns[0], 1 - share), (columns[1], share)
+
+    def _add(self, pair: int, reward: float, ended: bool) -> Counted:
+        group = self.group(pair)
+        columns = self.columns[group]
+        counted = self._exact[pair, reward, ended] = ((len(columns), 1.0),)
+        columns.append((pair, reward, ended))
+        insort(self._rewards[pair, ended], reward)
+        if len(columns) > self.widths[group]:
+            self.widths[group] += self.widths[group] // 3 + 1
+            self.widenings += 1
+        return counted

@@ -1,0 +1,98 @@
+"""A trained agent's folder: a JSON record and a safetensors file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+from scipy import sparse
+
+from agents.beliefs import RECORD_FILE, TABLES_FILE
+from agents.beliefs.maps import Beliefs
+from agents.beliefs.settings import Settings
+from agents.beliefs.tasks.task import TaskSpec
+from agents.tensor_files import read_tensors, write_tensors
+from engine.arrays import Bytes
+from engine.errors import UserError, require_known_format
+
+FORMAT = 1
+_REMEDY = "Copy the folder again, or train the agent again."
+
+
+class _Versioned(BaseModel):
+    format: int
+
+
+class Record(_Versioned):
+    format: int = FORMAT
+    task: TaskSpec
+    settings: Settings
+    versions: dict[str, str]
+    steps: int
+    mean_return: float
+    sampled_episodes: int | None  # None where the mean return is exact
+    max_residual: float
+    mean_residual: float  # this and the next weigh each pair by how often it was tried
+    mean_absolute_q: float
+
+
+@dataclass
+class Saved:
+    record: Record
+    beliefs: Beliefs
+    rows: Bytes | None = None  # a Minigrid world's states, by number
+
+
+def require_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} already exists and is not an empty folder.", "Give a new --out.")
+
+
+def save(folder: Path, saved: Saved) -> None:
+    """The record comes last, so a folder that has one is whole."""
+    folder.mkdir(parents=True, exist_ok=True)
+    beliefs = saved.beliefs
+    tensors = {
+        "q": beliefs.q,
+        "tries": beliefs.tries,
+        "h_visits": beliefs.h.data,
+        "h_columns": beliefs.h.indices,
+        "h_bounds": beliefs.h.indptr,
+        "column_pairs": beliefs.column_pairs,
+        "column_rewards": beliefs.column_rewards,
+        "column_ends": beliefs.column_ends,
+    }
+    if saved.rows is not None:
+        tensors["rows"] = saved.rows
+    write_tensors(folder / TABLES_FILE, tensors)
+    (folder / RECORD_FILE).write_text(saved.record.model_dump_json(indent=2) + "\n", "utf-8")
+
+
+def load(folder: Path) -> Saved:
+    path = folder / RECORD_FILE
+    text = path.read_text("utf-8-sig", "replace")
+    try:
+        require_known_format(str(path), _Versioned.model_validate_json(text).format, FORMAT)
+        record = Record.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part}: " for part in first["loc"])
+        raise UserError(f"{path} is damaged ({where}{first['msg']}).", _REMEDY) from None
+    path = folder / TABLES_FILE
+    if not path.is_file():
+        raise UserError(f"{path} is missing.", _REMEDY)
+    tensors = read_tensors(path, _REMEDY)
+    try:
+        q, tries, pairs = tensors["q"], tensors["tries"], tensors["column_pairs"]
+        rewards, ends = tensors["column_rewards"], tensors["column_ends"]
+        parts = tensors["h_visits"], tensors["h_columns"], tensors["h_bounds"]
+        h = sparse.csr_array(parts, shape=(q.size, len(pairs)))
+        h.check_format()
+        whole = (
+            q.ndim == 2 and q.shape == tries.shape and pairs.shape == rewards.shape == ends.shape
+        )
+        if not whole or np.any((pairs < 0) | (pairs >= q.size)):
+            raise ValueError("its tables do not fit together")
+    except (KeyError, ValueError) as error:
+        raise UserError(f"{path} is damaged ({error}).", _REMEDY) from None
+    return Saved(record, Beliefs(q, tries, h, pairs, rewards, ends), tensors.get("rows"))

@@ -1,0 +1,1 @@
+"""Environments with numbered states, as the belief-map learners step them."""

@@ -1,0 +1,121 @@
+"""How an environment's observations are numbered, named and typed."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from engine.errors import UserError
+
+Bins = tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One component of an observation: whole numbers from `start`, or a quantity cut at `edges`."""
+
+    name: str
+    size: int
+    start: int = 0
+    edges: tuple[float, ...] | None = None
+
+    def index(self, value: float) -> int:
+        return int(value) - self.start if self.edges is None else bisect_right(self.edges, value)
+
+    def label(self, index: int) -> str:
+        if self.edges is None:
+            return str(index + self.start)
+        if not self.edges:
+            return "any"
+        if index == 0:
+            return f"<{self.edges[0]:.2g}"
+        if index == len(self.edges):
+            return f"≥{self.edges[-1]:.2g}"
+        return f"{self.edges[index - 1]:.2g}…{self.edges[index]:.2g}"
+
+
+def binned(name: str, edges: tuple[float, ...]) -> Part:
+    return Part(name, len(edges) + 1, edges=edges)
+
+
+def _numbers(text: str) -> list[float]:
+    words = re.split(r"[\s,]+", text.replace("−", "-").lower().strip("()[] \t"))
+    numbers = [float({"true": "1", "false": "0"}.get(word, word)) for word in words if word]
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError(text)
+    return numbers
+
+
+def parse_bins(text: str) -> Bins:
+    try:
+        bins = tuple(tuple(_numbers(edges)) for edges in text.split(";"))
+        if all(low < high for edges in bins for low, high in pairwise(edges)):
+            return bins
+    except ValueError:
+        pass
+    raise UserError(
+        f"The bin edges {text!r} are not rising numbers.",
+        'Put commas between edges and semicolons between quantities: --bins "-0.5,0,0.5;0".',
+    )
+
+
+@dataclass(frozen=True)
+class Space:
+    """The last part varies fastest."""
+
+    parts: tuple[Part, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(part.size for part in self.parts)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def number(self, values: Sequence[float]) -> int:
+        number = 0
+        for part, value in zip(self.parts, values, strict=True):
+            number = number * part.size + part.index(value)
+        return number
+
+    def indices(self, state: int) -> list[int]:
+        indices = []
+        for part in reversed(self.parts):
+            state, index = divmod(state, part.size)
+            indices.append(index)
+        return indices[::-1]
+
+    def as_json(self, state: int) -> int | list[int]:
+        """The environment's own observation, or the state's number where it is binned."""
+        if any(part.edges is not None for part in self.parts):
+            return state
+        values = [i + part.start for i, part in zip(self.indices(state), self.parts, strict=True)]
+        return values if len(values) > 1 else values[0]
+
+    def parse(self, text: str) -> int:
+        """An observation as it is printed, or a state's number."""
+        try:
+            values = _numbers(text)
+        except ValueError:
+            values = []
+        whole = len(values) == 1 and re.fullmatch(r"\s*\d+\s*", text) is not None
+        if whole and self.parts[0].edges is not None:
+            if values[0] < self.size:
+                return int(values[0])
+        elif len(values) == len(self.parts) and all(
+            part.edges is not None or (value.is_integer() and 0 <= part.index(value) < part.size)
+            for part, value in zip(self.parts, values, strict=True)
+        ):
+            return self.number(values)
+        wanted = ", ".join(
+            part.name
+            if part.edges is not None
+            else f"{part.name} ({part.start} to {part.start + part.size - 1})"
+            for part in self.parts
+        )
+        if self.parts[0].edges is not None:
+            wanted += f"; or a state's number (0 to {self.size - 1})"
+        raise UserError(f"{text!r} is not a state of this environment.", f"Give: {wanted}.")

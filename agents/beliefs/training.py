@@ -1,0 +1,94 @@
+"""Epsilon-greedy training. Actions follow Q alone: H only watches."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+from scipy import sparse
+
+from agents.beliefs.learner import Learner
+from agents.beliefs.maps import Beliefs
+from agents.beliefs.settings import Settings
+from agents.beliefs.tabular import DoubleQ, MonteCarlo, QLearning
+from agents.beliefs.tasks.task import Task
+from agents.extra import require_train_extra
+
+_NEGLIGIBLE = 1e-16  # smaller visits are left out of the result
+
+
+def make_learner(task: Task, settings: Settings) -> Learner:
+    if settings.learner == "dqn":
+        require_train_extra("The dqn learner")
+        from agents.beliefs.dqn import DQN
+
+        return DQN(task, settings)
+    tabular = {"q": QLearning, "monte-carlo": MonteCarlo, "double-q": DoubleQ}
+    return tabular[settings.learner](task, settings)
+
+
+class Training:
+    def __init__(self, task: Task, settings: Settings) -> None:
+        self.task, self.settings = task, settings
+        self.learner = make_learner(task, settings)
+        self.tries = [0] * (task.space.size * len(task.action_names))
+
+    def episodes(self) -> Iterator[float]:
+        """Plays and learns from each episode in turn, and gives its undiscounted return."""
+        task, settings, tries = self.task, self.settings, self.tries
+        step, learn, values_in = task.step, self.learner.learn, self.learner.values
+        actions = len(task.action_names)
+        rng = Random(settings.seed)
+        random = rng.random
+        exploring = settings.explore * settings.episodes
+        for episode in range(settings.episodes):
+            left = 1 - episode / exploring if episode < exploring else 0
+            epsilon = settings.epsilon + (1 - settings.epsilon) * left
+            state, total = task.reset(rng), 0.0
+            for _ in range(task.step_limit):
+                if random() < epsilon:
+                    action = int(random() * actions)
+                else:
+                    values = values_in(state)
+                    best = max(values)
+                    action = values.index(best)
+                    if values.count(best) > 1:
+                        action = rng.choice([a for a in range(actions) if values[a] == best])
+                after, reward, ended = step(action)
+                learn(state, action, reward, after, ended)
+                tries[state * actions + action] += 1
+                total += reward
+                if ended or task.cut_short:
+                    break
+                state = after
+            self.learner.end_episode((episode + 1) / settings.episodes)
+            yield total
+
+    def beliefs(self) -> Beliefs:
+        """Q and H as they stand, after at least one episode."""
+        learner, outcomes = self.learner, self.learner.outcomes
+        offsets = np.cumsum([0, *map(len, outcomes.columns)])
+        tries = np.array(self.tries)
+        lengths = np.zeros(len(tries) + 1, np.int64)
+        columns, visits = [], []
+        for pair in np.flatnonzero(tries).tolist():
+            group = outcomes.group(pair)
+            row = learner.visits(pair)[: len(outcomes.columns[group])]
+            kept = np.flatnonzero(row > _NEGLIGIBLE)
+            lengths[pair + 1] = len(kept)
+            columns.append((kept + offsets[group]).astype(np.int32))
+            visits.append(row[kept])
+        h = sparse.csr_array(
+            (np.concatenate(visits), np.concatenate(columns), lengths.cumsum().astype(np.int32)),
+            shape=(len(tries), offsets[-1]),
+        )
+        results = [column for group in outcomes.columns for column in group]
+        pairs, rewards, ends = map(np.array, zip(*results, strict=True))
+        q = np.array([learner.values(state) for state in range(self.task.space.size)])
+        return Beliefs(q, tries.reshape(q.shape), h, pairs, rewards, ends)
+
+
+def train(task: Task, settings: Settings) -> Beliefs:
+    training = Training(task, settings)
+    for _ in training.episodes():
+        pass
+    return training.beliefs()

@@ -1,0 +1,31 @@
+"""An agent from `tui-study beliefs train`: its folder, or a file in it."""
+
+from pathlib import Path
+
+from agents.beliefs import beliefs_folder
+from agents.formats import resolve
+from engine.errors import UserError
+from engine.grids.world import World
+from engine.policy import Policy
+
+
+def load(spec: str, world: World, base: Path) -> Policy | None:
+    folder = beliefs_folder(resolve(spec, base))
+    if folder is None:
+        return None
+    from agents.beliefs import store
+    from agents.beliefs.policy import ValuePolicy
+
+    saved = store.load(folder)
+    env = saved.record.task.env
+    if saved.rows is None:
+        raise UserError(
+            f"The agent in {folder} learned {env}, which is not a Minigrid world.",
+            "Look at it with tui-study beliefs show.",
+        )
+    if env != world.env_id:
+        raise UserError(
+            f"The agent in {folder} is a table over the states of {env}, not {world.env_id}.",
+            f"Use it in {env}.",
+        )
+    return ValuePolicy(saved.beliefs, saved.rows)
