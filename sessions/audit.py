@@ -67,8 +67,10 @@ def _build_faults(folder: StudyFolder, everyone: list[Participant]) -> Iterator[
     """Loading a build verifies its digest."""
     used = dict.fromkeys(each.build for each in everyone if each.status not in ERASED)
     loaders = [partial(folder.build, str(digest)) for digest in used]
+    if folder.builds.exists():
+        loaders.append(partial(folder.current_build))
     problems = []
-    for load in (*loaders, folder.current_build):
+    for load in loaders:
         try:
             load()
         except UserError as error:

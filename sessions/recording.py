@@ -5,9 +5,11 @@ from typing import Any
 
 from sessions.events import NOTE, RETURNED, Event, Row, encode, seal
 from sessions.folder import StudyFolder
+from sessions.protocol.endings import completion_code
+from sessions.protocol.plan import seat_person
 from sessions.protocol.session import Session
 from sessions.seat import Status
-from sessions.store import Batch, Hold, Participant, Snapshot
+from sessions.store import Batch, Hold, Participant
 from sessions.view import Input
 
 
@@ -20,11 +22,13 @@ def replayed(folder: StudyFolder, participant: Participant, events: Iterable[Eve
     return session
 
 
-def code_shown(folder: StudyFolder, now: Snapshot, participant: Participant) -> str:
+def code_shown(folder: StudyFolder, participant: Participant) -> str:
     """The code on their last screen: their own, the study's, or that for a failed check."""
-    if participant.status not in (Status.FINISHED, Status.SCREENED_OUT):
+    if participant.seat is None:
         return ""
-    return replayed(folder, participant, now.events(participant)).view().code
+    person = seat_person(folder.build(participant.build), participant.seat)
+    person.status = participant.status
+    return completion_code(person)
 
 
 def shows_presence(given: Input) -> bool:
@@ -52,7 +56,13 @@ class Recording:
         return event
 
     def apply(self, given: Input, at_ms: int, utc_ms: int | None = None) -> dict[str, Any] | None:
-        """As `Session.apply`. Without `utc_ms`, as if connected ever since enrolling."""
+        """As `Session.apply`. Without `utc_ms`, as if connected ever since enrolling.
+
+        Nothing is recorded once the session has ended, so coming back to read the completion
+        code, or to withdraw, leaves the study's digest as it was.
+        """
+        if self.session.status is not Status.ACTIVE:
+            return self.session.apply(given, at_ms)
         at_ms = max(at_ms, self.at_ms)
         if utc_ms is None:
             utc_ms = self.participant.enrolled_ms + at_ms

@@ -49,7 +49,7 @@ class Journal:
         self.store = store
         self.paused = False
         self._terms = Terms(clock or Clock(), tick_scale, held_key_s, patience_s)
-        self._slow_s = slow_s
+        self.slow_s = slow_s
         self._heartbeat_s = heartbeat_s
         self._sessions: dict[str, LiveSession] = {}  # by the digest of the code
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -197,7 +197,7 @@ class Journal:
                 self._behind = None
             writing = [live for live in self._unsaved if not live.released]
             self._unsaved.clear()
-            slow = loop.call_later(self._slow_s, self._pause, "The store is slow.")
+            slow = loop.call_later(self.slow_s, self._pause, "The store is slow.")
             try:
                 batches = [live.batch() for live in writing]
                 lost = await loop.run_in_executor(self._writer, self._commit, batches)

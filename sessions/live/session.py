@@ -14,13 +14,12 @@ from sessions.protocol.session import NotAllowed
 from sessions.recording import Recording, shows_presence
 from sessions.seat import Status
 from sessions.store.records import ERASED, Batch, Loss
-from sessions.view import Input, View
+from sessions.view import LEAVE, TICK, Input, View
 
 log = logging.getLogger(__name__)
 
 PAUSED_NOTICE = "Saving is paused. Please wait: the study will carry on by itself."
 MOST_QUEUED = 4096
-TICK = Input("tick")
 
 
 class Clock(NamedTuple):
@@ -31,8 +30,9 @@ class Clock(NamedTuple):
 
 
 class Ending(StrEnum):
-    """Why a session was ended from outside, in words for the participant."""
+    """Why a session ended, in words for the participant. The front door should then close."""
 
+    LEFT = "You have left the study."  # by its own key for that; the view stays as it was
     TAKEN_OVER = "You opened the study somewhere else, and it carries on there."
     REVOKED = "Your code is no longer valid. Please contact the researcher."
     WITHDRAWN = "You have been withdrawn from the study, and your answers are erased."
@@ -82,7 +82,7 @@ class LiveSession:
         self._request_save = request_save
         self._clock_zero = terms.clock.monotonic() - recording.at_ms / 1000
         self._latest = self.view  # ahead of `view` while an answer is being saved
-        self._awaited: int | None = None  # that answer's event number
+        self._awaited: tuple[int, Status] | None = None  # where that answer leaves them
         self._queue: deque[tuple[str | Input, float]] = deque()
         self._paused_at: float | None = None
         self._leaving = False
@@ -152,7 +152,7 @@ class LiveSession:
             self._stop(_ENDINGS[loss])
         else:
             self.released = erased_as_asked or not batch.connected
-            if self._awaited is not None and batch.events >= self._awaited:
+            if (batch.events, batch.status) == self._awaited:
                 self._awaited = None
             self._guarded(self._carry_on)
         self._progressed.set()
@@ -214,10 +214,12 @@ class LiveSession:
             given = offered
         if given is None:
             return False
+        if given == LEAVE:
+            self._queue.clear()
+            self._stop(Ending.LEFT)
+            return True
         recording, session = self._recording, self._recording.session
         status = session.status
-        if given.kind == NOTE and status is not Status.ACTIVE:
-            return False  # looking up one's completion code must not change the study's digest
         at_ms = round((now - self._clock_zero) * 1000)
         utc_ms = round(self._terms.clock.utc() * 1000)
         away_ms = utc_ms - recording.active_ms
@@ -234,7 +236,7 @@ class LiveSession:
                 self._held_key, self._held_at = offered.lower(), now
         if not self.released:
             if outcome is not None or session.status is not status:
-                self._awaited = recording.events
+                self._awaited = (recording.events, session.status)
                 self._schedule_tick()
             self._request_save(self, self._awaited is not None)
         if self._awaited is None:
@@ -275,8 +277,9 @@ class LiveSession:
             self._request_save(self, True)
         if ending and not self.ending:
             self.ending = ending
-            self.view = View("ended", "Disconnected", (ending.value,), ascii=self.view.ascii)
-            self._guarded(self.on_change)
+            if ending is not Ending.LEFT:
+                self.view = View("ended", "Disconnected", (ending.value,), ascii=self.view.ascii)
+                self._guarded(self.on_change)
             self._guarded(self.on_end, ending)
 
     def _guarded(self, action: Callable[..., object], *arguments: object) -> object:

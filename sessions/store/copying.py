@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from engine.errors import UserError
 from engine.progress import progress_bar
+from sessions.definition.reading import read_text
 from sessions.store.database import FILE_NAME, Database
 from sessions.store.schema import codes, events, metadata, participants, study
 from sessions.store.snapshot import PAGE_ROWS, Snapshot
@@ -19,12 +20,12 @@ from sessions.store.store import Store
 
 def back_up(store: Store, out: Path) -> None:
     """Makes `out` a study folder of its own, on SQLite. It appears only once it is whole."""
-    source = store.folder.path
+    source, builds = store.folder.path, store.folder.builds
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} already exists.", "Give --out a new folder.")
-    if any(out.resolve().is_relative_to((source / part).resolve()) for part in ("build", "data")):
+    if any(out.resolve().is_relative_to(part.resolve()) for part in (builds, store.folder.data)):
         raise UserError(f"{out} is inside what it would copy.", "Give --out a folder elsewhere.")
-    settings = _without_database_url((source / "study.toml").read_text("utf-8-sig"))
+    settings = _without_database_url(read_text(source / "study.toml"))
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-backup-", dir=out.parent) as scratch:
         copy = Path(scratch) / "study"
@@ -39,8 +40,8 @@ def back_up(store: Store, out: Path) -> None:
             with closing(Database(data / FILE_NAME)) as target, store.snapshot() as now:
                 _copy_tables(now, target)
         # After the data, so that every build it names is there.
-        if (source / "build").is_dir():
-            shutil.copytree(source / "build", copy / "build")
+        if builds.is_dir():
+            shutil.copytree(builds, copy / builds.name)
         for text in source.glob("*.md"):
             shutil.copy2(text, copy)
         (copy / "study.toml").write_text(settings, "utf-8")

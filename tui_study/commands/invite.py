@@ -68,7 +68,7 @@ def invite(
                 names = now.recruitment_ids()
                 everyone = now.participants() if find is None else [now.find(find)]
                 rows = [
-                    [p.id, p.status, names.get(p.number, ""), code_shown(store.folder, now, p)]
+                    [p.id, p.status, names.get(p.number, ""), code_shown(store.folder, p)]
                     for p in everyone
                     if not recruits or p.number in names
                 ]
