@@ -21,7 +21,7 @@ def differences(some: NDArray[Any], others: NDArray[Any]) -> Ints:
     return counts.astype(np.int64)
 
 
-def resemblance(apart: Ints) -> Floats:
+def resemblance(apart: Ints | Floats) -> Floats:
     """1 for the same look, falling off exponentially."""
     return np.exp(-apart / _PLACES_PER_E_FOLD)
 

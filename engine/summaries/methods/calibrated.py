@@ -1,0 +1,94 @@
+"""Real, unedited clips, chosen together so that they stand for the agent.
+
+Each clip in turn is swapped for the best of some thousands of candidates. Pace and wasted steps
+count for little at first and for more with each round, so that the search is not boxed in early.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from engine.arrays import Ints
+from engine.mdp.plays import Plays
+from engine.summaries.clips import clip
+from engine.summaries.misfit import Misfit
+from engine.summaries.settings import STEPS_PER_CLIP, SummarySettings
+from engine.summaries.subject import Subject
+from engine.summaries.summary import Selection
+
+_CANDIDATES = 6000
+_SHARE_AT_ENDINGS = 0.1
+_SHORTLIST = 200
+_STRICTNESS_BY_ROUND = (0.1, 0.1, 0.3, 0.3, 1, 1, 3, 10, 10)
+_CLIPS_TO_PLACE = 40  # small summaries are searched several times over
+
+
+def _candidates(plays: Plays, length: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Starts and stops of clips from half to one and a half times that length."""
+    steps = rng.integers(len(plays.states), size=_CANDIDATES)
+    endings = int(_SHARE_AT_ENDINGS * _CANDIDATES)
+    steps[:endings] = rng.choice(plays.bounds[1:], endings) - 1
+    first, last = (plays.bounds[plays.episode_of[steps] + side] for side in (0, 1))
+    sizes = np.rint(length * rng.triangular(0.5, 1, 1.5, _CANDIDATES)).astype(np.int64)
+    sizes = sizes.clip(1, last - first)
+    starts = (steps - sizes // 2).clip(first, last - sizes)
+    starts, stops = np.unique([starts, starts + sizes], axis=1)
+    return starts, stops
+
+
+def _search(
+    misfit: Misfit, starts: Ints, stops: Ints, chosen: Ints, room: int
+) -> tuple[float, Ints]:
+    """Improves a first choice, in which -1 marks a place still empty."""
+    sizes, cost = stops - starts, np.inf
+    for strictness in _STRICTNESS_BY_ROUND:
+        for place in range(len(chosen)):
+            others = np.delete(chosen, place)
+            kept = others[others >= 0]
+            free = room - sizes[kept].sum() - np.sum(others < 0) * sizes.min()
+            apart = ((starts[:, None] >= stops[kept]) | (stops[:, None] <= starts[kept])).all(1)
+            allowed = np.flatnonzero((sizes <= free) & apart)
+            if len(allowed):
+                rough = misfit.rough(kept, strictness)
+                if len(allowed) > _SHORTLIST:
+                    allowed = allowed[rough[allowed].argpartition(_SHORTLIST)[:_SHORTLIST]]
+                if chosen[place] >= 0:
+                    allowed = np.r_[chosen[place], allowed]
+                costs = rough[allowed] + misfit.viewer_error(kept, allowed)
+                chosen[place], cost = allowed[costs.argmin()], costs.min()
+    return cost, chosen[chosen >= 0]
+
+
+def _first_choice(
+    starts: Ints, stops: Ints, count: int, room: int, rng: np.random.Generator
+) -> Ints:
+    """Random clips that do not overlap, each as near as may be to its share of the steps."""
+    chosen, sizes = np.full(count, -1), stops - starts
+    free = np.ones(len(starts), bool)
+    for place in range(count):
+        free &= sizes <= room // (count - place)
+        if free.any():
+            chosen[place] = pick = rng.choice(np.flatnonzero(free & (sizes == sizes[free].max())))
+            room -= sizes[pick]
+            free &= (starts >= stops[pick]) | (stops <= starts[pick])
+    return chosen
+
+
+def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Selection:
+    plays = subject.plays
+    room = settings.steps or settings.budget * STEPS_PER_CLIP
+    count = min(settings.budget, room)
+    if settings.steps:  # where episodes are short, it takes more clips to show that many steps
+        count = max(count, int(np.ceil(room / np.percentile(np.diff(plays.bounds), 75))))
+    starts, stops = _candidates(plays, room / count, rng)
+    ends_of_rows = np.r_[0, (stops - starts).cumsum()]
+    steps = np.arange(ends_of_rows[-1]) + (starts - ends_of_rows[:-1]).repeat(stops - starts)
+    members = sparse.csr_array(
+        (np.ones(len(steps)), steps, ends_of_rows), (len(starts), len(plays.states))
+    )
+    misfit = Misfit(subject, members, room, rng)
+    searches = (
+        _search(misfit, starts, stops, _first_choice(starts, stops, count, room, rng), room)
+        for _ in range(max(1, _CLIPS_TO_PLACE // count))
+    )
+    _, chosen = min(searches, key=lambda found: found[0])
+    return Selection([clip(subject, starts[each], stops[each]) for each in chosen])
