@@ -1,5 +1,6 @@
 """The ways to name an agent: one module each, registered in `agents.loading.FORMATS`."""
 
+import os
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +14,7 @@ class AgentFormat(Protocol):
 
 
 def resolve(spec: str, base: Path) -> Path:
-    return base / Path(spec).expanduser()
+    return base / os.path.expanduser(spec)
 
 
 def find_file(spec: str, base: Path, usual_name: str, suffixes: tuple[str, ...]) -> Path | None:

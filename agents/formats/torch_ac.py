@@ -24,7 +24,8 @@ def load(spec: str, world: World, base: Path) -> Policy | None:
     status = _read(path)
     state = status.get("model_state", status) if isinstance(status, dict) else None
     if not isinstance(state, dict) or not all(
-        isinstance(name, str) and isinstance(weight, torch.Tensor) for name, weight in state.items()
+        isinstance(name, str) and torch.is_tensor(weight) and weight.layout == torch.strided
+        for name, weight in state.items()
     ):
         raise UserError(
             f"{path} is not a torch-ac checkpoint: it has no weights under `model_state`.",
