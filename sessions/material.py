@@ -31,7 +31,7 @@ class Clip(NamedTuple):
     boards: list[Board]
     actions: list[int]
     narration: list[str]
-    intentionality: float | None  # None where it overflows
+    intentionality: float
     log_intentionality: float
     shading: list[tuple[tuple[int, int, int], ...]]
 

@@ -27,6 +27,7 @@ class Condition(Section):
     steps: int | None = Field(None, ge=1, le=5000)
     episodes: int = Field(1000, ge=1, le=100_000)
     extraction: Annotated[Literal["sampled", "exact"], AnyCase] = "sampled"
+    importance: Annotated[Literal["worst", "second"], AnyCase] = "worst"
     belief_map: bool = False
 
     @model_validator(mode="after")
@@ -80,7 +81,7 @@ class StudySettings(Section):
     block: list[AnyPhase] = Field(min_length=1, max_length=50)
     between: list[AnyPhase] = Field([], max_length=50)
     after: list[AnyPhase] = Field([], max_length=50)
-    wording: dict[str, Text] = {}
+    wording: dict[str, Text] = Field({})
     completion: Completion = Completion()
     recruitment: Recruitment = Recruitment()
     exclusions: Exclusions = Exclusions()

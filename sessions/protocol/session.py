@@ -54,8 +54,8 @@ class Session:
         return (self._weights[self._at] + through_phase * self._phase.weight) / self._weights[-1]
 
     def _enter(self, first: int, at: int) -> None:
-        for self._at in range(first, len(self._stages)):
-            stage = self._stages[self._at]
+        for number, stage in enumerate(self._stages[first:], first):
+            self._at = number
             self._phase = stage.phase(self.person, stage.settings, stage.block, at)
             if not self._phase.done:
                 return

@@ -28,7 +28,7 @@ class Consent(Phase[PhaseSettings]):
             if self.person.ascii:
                 text = tuple(line for line in text if _SAMPLE not in line)
             return View(self.page, self.say("welcome_title")[0], text)
-        form = tuple(self.person.build.manifest["consent"].split("\n\n"))
+        form = tuple(self.person.build.manifest["consent_paragraphs"])
         text = form if self.page == "form" else self.say("decline")
         return View(self.page, self.say("consent_title")[0], text, progress=0.5)
 

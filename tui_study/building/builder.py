@@ -1,0 +1,97 @@
+"""All of a study's RL work, done once."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from agents.loading import load_agent
+from engine.behaviour import Behaviour
+from engine.errors import UserError
+from engine.grids.scenarios import scenario_table
+from engine.grids.table import UNREACHABLE, Table
+from engine.grids.world import World
+from engine.progress import progress_bar
+from sessions.definition.settings import NO_SUMMARY, StudySettings
+from sessions.folder import StudyFolder
+from sessions.material import Arrays, Build
+from sessions.protocol.chance import pick
+from sessions.protocol.wording import default_wording
+from tui_study.building.agent_material import PLAYS_PER_START, agent_material
+from tui_study.building.consent import consent_paragraphs
+from tui_study.building.summary_material import summary_material
+
+_LIBRARIES = ("tui-study", "minigrid", "gymnasium", "numpy", "scipy")
+
+
+def _seed(settings: StudySettings, *labels: int | str) -> int:
+    return pick(2**31, settings.seed, *labels)
+
+
+def _scenarios(world: World, settings: StudySettings) -> Table:
+    table = scenario_table(world, settings.starts, np.random.default_rng(settings.seed))
+    distances = table.distances[table.starts]
+    if not ((distances != UNREACHABLE) & (distances <= table.layout.step_limit)).any():
+        raise UserError(
+            f"A study cannot use {world.env_id}: its task cannot be finished from any start.",
+            "Choose an environment with a goal that can be reached.",
+        )
+    return table
+
+
+def _summaries(
+    settings: StudySettings, behaviours: dict[str, Behaviour], clip_rows: dict[bytes, int]
+) -> list[dict[str, Any]]:
+    shown = [name for name, each in settings.conditions.items() if each.method != NO_SUMMARY]
+    jobs = list(product(behaviours, range(settings.variants), shown))
+    summaries = []
+    with progress_bar("Summarising", len(jobs), "summaries") as bar:
+        for agent, variant, condition in jobs:
+            # One seed for all conditions, so that random sequences match the intentional lengths.
+            seed = _seed(settings, "summary", agent, variant)
+            material = summary_material(
+                behaviours[agent], settings.conditions[condition], seed, clip_rows
+            )
+            summaries.append(
+                {"agent": agent, "condition": condition, "variant": variant} | material
+            )
+            bar.update(1)
+    return summaries
+
+
+def build_study(folder: StudyFolder) -> Build:
+    settings, consent = folder.settings, folder.consent
+    world = World(settings.env)
+    behaviours = {
+        name: Behaviour(world, load_agent(spec, world, folder.path))
+        for name, spec in settings.agents.items()
+    }
+    table = _scenarios(world, settings)
+    arrays: Arrays = {
+        "rows": table.rows,
+        "successors": table.successors.astype(np.int32),
+        "starts": table.starts,
+        "start_probabilities": table.start_probabilities,
+    }
+    agents = {}
+    for name, behaviour in behaviours.items():
+        agents[name], own = agent_material(behaviour, table, _seed(settings, "plays", name))
+        arrays |= {f"{kind}/{name}": array for kind, array in own.items()}
+    clip_rows: dict[bytes, int] = {}
+    summaries = _summaries(settings, behaviours, clip_rows)
+    shown = np.frombuffer(b"".join(clip_rows), np.uint8)
+    arrays["clip_rows"] = shown.reshape(-1, table.rows.shape[1])
+    manifest = {
+        "settings": settings.frozen(),
+        "consent": consent,
+        "consent_paragraphs": consent_paragraphs(consent),
+        "wording": default_wording() | settings.wording,
+        "versions": {name: version(name) for name in _LIBRARIES},
+        "layout": asdict(world.layout),
+        "plays_per_start": PLAYS_PER_START,
+        "agents": agents,
+        "summaries": summaries,
+    }
+    return folder.add_build(manifest, arrays)

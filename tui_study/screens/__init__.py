@@ -1,0 +1,1 @@
+"""View models drawn as lines, and the Textual apps that show them."""

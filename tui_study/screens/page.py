@@ -1,0 +1,92 @@
+"""A whole view laid out for one window size. Pure, so replay and the monitor draw with it too."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from engine.grids.board import ACTION_NAMES
+from engine.narration import carried
+from sessions.view import Scene, View
+from tui_study.screens import palette
+from tui_study.screens.board import board_lines
+from tui_study.screens.chrome import KEY_ROWS, heading, key_help
+from tui_study.screens.panel import panel, story
+from tui_study.screens.text import Line, gap, line, width_of, wrap
+
+SMALLEST = (80, 24)
+_FRAME_ROWS = 3 + KEY_ROWS  # the title, the bar and the notice
+_READING_WIDTH = 72
+_PANEL_WIDTHS = (38, 56)
+_STORY_ROWS = 2  # kept free for narration, however long the panel
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    scroll: int = 0  # how far the panel is scrolled
+
+
+def _scrolled(view: View, width: int, room: int, scroll: int | None) -> Page:
+    lines, focus = panel(view, width)
+    if len(lines) <= room:
+        return Page(lines)
+    room -= 1
+    top = min(max(focus - room + 1 if scroll is None else scroll, 0), len(lines) - room)
+    more = [word for word, far in (("above", top), ("below", len(lines) - room - top)) if far]
+    keys = "PgUp and PgDn" if view.input_for("down") else "Up and Down"
+    hint = line(f"More {' and '.join(more)}: use {keys}", palette.NOTICE)
+    return Page([*lines[top : top + room], hint], top)
+
+
+def _with_scene(view: View, scene: Scene, width: int, height: int, scroll: int | None) -> Page:
+    room = height - 2
+    board = board_lines(scene.board, width - _PANEL_WIDTHS[0] - 5, room, view.ascii, scene.shading)
+    board_width = width_of(board[0])
+    panel_width = min(width - board_width - 5, _PANEL_WIDTHS[1])
+    words, top = _scrolled(view, panel_width, room - _STORY_ROWS * bool(scene.story), scroll)
+    if words and room - len(words) > _STORY_ROWS:
+        words.append(())
+    words += story(scene.story, panel_width, room - len(words), view.ascii)
+    last = "none yet" if scene.last_action is None else ACTION_NAMES[scene.last_action]
+    status = (
+        line("Carrying: ", palette.QUIET)
+        + line(f"{carried(scene.board):22}", palette.STRONG)
+        + line(" Last action: ", palette.QUIET)
+        + line(last, palette.STRONG)
+    )
+    margin, between = gap((width - board_width - panel_width - 3) // 2), gap(3)
+    body = [
+        margin + (left or gap(board_width)) + between + (right or ())
+        for left, right in zip_longest(board, words)
+    ]
+    body += [()] * (room - len(body))
+    return Page([margin + line(scene.caption, palette.STRONG), *body, margin + status], top)
+
+
+def _words_alone(view: View, width: int, height: int, scroll: int | None) -> Page:
+    words, top = _scrolled(view, _READING_WIDTH, height - 1, scroll)
+    margin = gap((width - _READING_WIDTH) // 2)
+    return Page(
+        [()] * min(max(height // 8, 1), height - len(words)) + [margin + w for w in words], top
+    )
+
+
+def lay_out(view: View, width: int, height: int, scroll: int | None = None) -> Page:
+    """Without `scroll`, a panel too long for the window follows the selection."""
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        request = (
+            f"Please make this window larger. It is {width} by {height} characters, and needs "
+            f"{SMALLEST[0]} by {SMALLEST[1]}. Drag a corner, or make the text smaller."
+        )
+        return Page(list(wrap(request, max(width, 2), palette.NOTICE)))
+    room = height - _FRAME_ROWS
+    if view.scene:
+        body, top = _with_scene(view, view.scene, width, room, scroll)
+    else:
+        body, top = _words_alone(view, width, room, scroll)
+    lines = [
+        *heading(view.title, view.where, int(view.progress * 100), width, view.ascii),
+        *body,
+        *[()] * (room - len(body)),
+        line(f" {view.notice}", palette.NOTICE),
+        *key_help(view.controls, width, view.ascii),
+    ]
+    return Page(lines, top)

@@ -1,0 +1,39 @@
+"""The base of every app that shows views: one widget, and none of Textual's extras."""
+
+from typing import Any, ClassVar
+
+from textual import constants, events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+
+from sessions.view import View
+from tui_study.screens.widget import PageWidget
+
+# Escape does nothing here, so waiting for the rest of a delayed arrow key costs nobody anything.
+constants.ESCAPE_DELAY = 1.0  # type: ignore[misc]
+
+
+class PageApp(App[str], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(self, view: View, **options: Any) -> None:
+        super().__init__(**options)
+        self.page = PageWidget(view)
+
+    def compose(self) -> ComposeResult:
+        yield self.page
+
+    def on_key(self, event: events.Key) -> None:
+        event.prevent_default()
+        if not self.page.large_enough:
+            return  # nobody answers a question that they cannot see
+        typed = event.character if event.is_printable and event.key != "space" else None
+        key = typed or event.key
+        if self.page.view.input_for(key) is None:
+            self.page.scroll_with(key)
+        self.take_key(key)
+
+    def take_key(self, key: str) -> None:
+        """`key` is named as in sessions.view.Control."""

@@ -1,0 +1,29 @@
+"""Every colour. Each pair stays apart when a terminal reduces it to 16 colours."""
+
+from functools import cache
+
+from rich.style import Style
+
+PAPER = "#12151c"
+INK = "#e8eaf0"
+FLOORS = ("#1c212c", "#222836")  # alternating, so that squares can be counted
+ROUTE = ("#14283c", "#123350", "#0f3f66")
+OBJECTS = ("#ff5f5f", "#3fdf5f", "#5f9fff", "#df7fff", "#ffe03f", "#c8c8c8")  # Minigrid's colours
+AGENT = "#ff4040"
+ACCENT = "#3fd7ff"
+
+
+@cache
+def paint(ink: str, paper: str = PAPER, bold: bool = False, reverse: bool = False) -> Style:
+    return Style(color=ink, bgcolor=paper, bold=bold or None, reverse=reverse or None)
+
+
+TEXT = paint(INK)
+STRONG = paint("#ffffff", bold=True)
+QUIET = paint("#a4abba")
+TITLE = paint(ACCENT, bold=True)
+BAR = paint(ACCENT)
+KEY = paint(ACCENT, bold=True)
+CHOSEN = paint(ACCENT, bold=True, reverse=True)
+NOTICE = paint("#ffe03f", bold=True)
+WALL = paint("#8a91a0", "#2a2f3a")

@@ -1,0 +1,53 @@
+"""The one widget: it shows a view, and repaints only the lines that changed."""
+
+from functools import lru_cache
+
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from sessions.view import View
+from tui_study.screens import palette
+from tui_study.screens.page import SMALLEST, Page, lay_out
+from tui_study.screens.text import Line
+
+_SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+
+
+@lru_cache(maxsize=8192)
+def _strip(line: Line, width: int) -> Strip:
+    return Strip(line).adjust_cell_length(width, palette.TEXT)
+
+
+class PageWidget(Widget):
+    DEFAULT_CSS = "PageWidget { width: 1fr; height: 1fr; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self.view = view
+        self._page = Page([])
+
+    @property
+    def large_enough(self) -> bool:
+        return self.size.width >= SMALLEST[0] and self.size.height >= SMALLEST[1]
+
+    def show(self, view: View, scroll: int | None = None) -> None:
+        self.view = view
+        width, height = self.size
+        before, self._page = self._page.lines, lay_out(view, width, height, scroll)
+        after = self._page.lines
+        changed = [y for y in range(height) if before[y : y + 1] != after[y : y + 1]]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def scroll_with(self, key: str) -> None:
+        if key in _SCROLL_STEPS:
+            self.show(self.view, self._page.scroll + _SCROLL_STEPS[key])
+
+    def on_resize(self) -> None:
+        self.show(self.view)
+
+    def render_line(self, y: int) -> Strip:
+        lines = self._page.lines
+        return _strip(lines[y] if y < len(lines) else (), self.size.width)
