@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class UserError(Exception):
@@ -29,3 +30,8 @@ def require_known_format(what: str, found: int, newest: int) -> None:
             f"{what} has format version {found}; this tui-study reads up to version {newest}.",
             "Upgrade tui-study.",
         )
+
+
+def require_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} already exists and is not an empty folder.", "Give a new --out.")

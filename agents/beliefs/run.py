@@ -9,9 +9,10 @@ import numpy as np
 
 from agents.beliefs.playing import mean_return
 from agents.beliefs.settings import Settings
-from agents.beliefs.store import Record, Saved, require_new_folder, save
+from agents.beliefs.store import Record, Saved, save
 from agents.beliefs.tasks.task import Task, TaskSpec
 from agents.beliefs.training import Training
+from engine.errors import require_new_folder
 from engine.progress import progress_bar
 
 _CURVE_POINTS = 100

@@ -43,11 +43,6 @@ class Saved:
     rows: Bytes | None = None  # a Minigrid world's states, by number
 
 
-def require_new_folder(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"{folder} already exists and is not an empty folder.", "Give a new --out.")
-
-
 def save(folder: Path, saved: Saved) -> None:
     """The record comes last, so a folder that has one is whole."""
     folder.mkdir(parents=True, exist_ok=True)
