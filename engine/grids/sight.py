@@ -43,12 +43,12 @@ def look(rows: Bytes, layout: Layout) -> tuple[Ints, Bytes, Bools]:
     cells = _view_cells(layout.width, layout.height, size)[
         rows[:, X], rows[:, Y], rows[:, DIRECTION]
     ]
-    codes = rows.ravel()[cells + np.arange(len(rows))[:, None, None] * rows.shape[1]]
+    codes = rows.take(cells + np.arange(len(rows))[:, None, None] * rows.shape[1])
     codes[cells < 0] = WALL
     if layout.see_through_walls:
         return cells, codes, np.ones(codes.shape, bool)
     bits = 1 << np.arange(size)
-    clear = bits @ _CLEAR[codes]
+    clear = bits @ _CLEAR.take(codes)
     here, beyond = _light(size)
     seen = np.empty_like(clear)
     lit = np.full(len(rows), bits[size // 2])
@@ -68,4 +68,4 @@ def views(rows: Bytes, layout: Layout) -> Bytes:
 
 def images(codes: Bytes) -> Bytes:
     """Views as Minigrid's `obs["image"]`."""
-    return _PARTS[codes]
+    return _PARTS.take(codes, axis=0)
