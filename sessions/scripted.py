@@ -22,7 +22,7 @@ from sessions.protocol.phases.tutorial import best_action
 from sessions.protocol.plan import seat_person
 from sessions.protocol.session import Session
 from sessions.seat import Seat, Status
-from sessions.view import TICK, Control, Input, View
+from sessions.view import LEAVE, TICK, Control, Input, View
 
 Kind = Literal["perfect", "imitator", "noisy"]
 SECONDS_A_KEY = 0.4  # on a scripted participant's own clock
@@ -72,7 +72,8 @@ class Model:
         self.blocks = sorted(person.blocks, key=lambda block: -len(block.name))
         self.table = self.build.table
         self.states = _state_numbers(self.table)
-        self.right_answers = dict(person.say(key)[:2] for key in CHECK_QUESTIONS)  # type: ignore[misc]
+        checks = [person.say(key) for key in CHECK_QUESTIONS]
+        self.right_answers = {check[0]: check[1] for check in checks if len(check) > 1}
         self.questions = self.build.settings.questions
         self._typing: list[str] = []
 
@@ -200,17 +201,13 @@ def read_script(path: Path) -> list[str]:
     return keys
 
 
-def play(
-    session: Session, participant: Participant
-) -> Iterator[tuple[Input, int, dict[str, object] | None]]:
-    """Drive the state machine directly. Yields each input, its time and its outcome."""
+def play(session: Session, participant: Participant) -> Iterator[tuple[Input, int]]:
+    """Each input and its time. The caller applies one to the session before asking for the next."""
     at_ms = 0
-    while True:
-        view = session.view()
-        key = participant.key(view) if session.status == Status.ACTIVE else None
-        if key is None:
-            return
+    while session.status == Status.ACTIVE and (key := participant.key(view := session.view())):
         given = TICK if key == "wait" and view.tick_after else view.input_for(key)
+        if given == LEAVE:
+            return
         at_ms += round(1000 * ((view.tick_after or 0) if given == TICK else SECONDS_A_KEY))
-        if given is not None and given.kind != "leave":
-            yield given, at_ms, session.apply(given, at_ms)
+        if given is not None:
+            yield given, at_ms

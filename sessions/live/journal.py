@@ -97,6 +97,10 @@ class Journal:
         """The participant at this terminal: the same one until they end, then a new one."""
         return await self._connect("local", self.store.claim_local, "local", mode, details)
 
+    async def connect_held(self, hold: Hold, door: str, mode: str) -> LiveSession:
+        """A participant from `Store.enrol_scripted`."""
+        return await self._connect(hold.participant.id, lambda: hold, door, mode, None)
+
     async def close(self) -> None:
         """Ends every session, having saved what the store will take."""
         if self._closed:

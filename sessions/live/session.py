@@ -86,6 +86,7 @@ class LiveSession:
         self._queue: deque[tuple[str | Input, float]] = deque()
         self._paused_at: float | None = None
         self._leaving = False
+        self._hidden = False
         self._held_key = ""
         self._held_at = 0.0
         self._tick: asyncio.TimerHandle | None = None
@@ -110,6 +111,12 @@ class LiveSession:
     def tick_scale(self, scale: float | None) -> None:
         self._tick_scale = scale
         self._schedule_tick()
+
+    def set_hidden(self, hidden: bool) -> None:
+        """While the view cannot be seen, clips stand still: unseen, they are not watched."""
+        if hidden != self._hidden:
+            self._hidden = hidden
+            self._schedule_tick()
 
     def press(self, key: str) -> bool:
         """`key` is as for `View.input_for`. False if it was ignored; True if taken or queued."""
@@ -263,7 +270,8 @@ class LiveSession:
             self._tick.cancel()
             self._tick = None
         after, scale = self.view.tick_after, self._tick_scale
-        if after is not None and scale is not None and not (self.busy or self._leaving):
+        stands_still = self.busy or self._leaving or self._hidden
+        if after is not None and scale is not None and not stands_still:
             self._tick = asyncio.get_running_loop().call_later(after * scale, self._on_tick)
 
     def _on_tick(self) -> None:

@@ -1,12 +1,13 @@
 """The interface of a phase."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from string import Template
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from sessions.definition.section import Section
 from sessions.protocol.chance import deal, shuffled
+from sessions.protocol.player import Playback
 from sessions.seat import Seat, Status
 from sessions.view import Control, Input, View
 
@@ -34,7 +35,7 @@ class Person:
     blocks: list[Block]
     status: Status = Status.ACTIVE
     ascii: bool = False
-    speed: int = 1  # an index into player.SPEEDS
+    playback: Playback = field(default_factory=Playback)
 
     def say(self, key: str, **values: object) -> tuple[str, ...]:
         """The build's wording, as paragraphs."""

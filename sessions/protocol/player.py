@@ -1,8 +1,8 @@
 """Playing one clip, as part of a phase."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sessions.protocol.phase import Person
 from sessions.view import Control, Input, Scene
 
 if TYPE_CHECKING:
@@ -21,9 +21,16 @@ SLOWER = Control(("-", "s"), "slower", Input("speed", -1))
 FASTER = Control(("+", "=", "f"), "faster", Input("speed", 1))
 
 
+@dataclass
+class Playback:
+    """What a viewer keeps from one clip to the next."""
+
+    speed: int = SPEEDS.index(1.0)
+
+
 class ClipPlayer:
-    def __init__(self, person: Person, clip: "Clip", playing: bool = True) -> None:
-        self.person = person
+    def __init__(self, playback: Playback, clip: "Clip", playing: bool = True) -> None:
+        self.playback = playback
         self.clip = clip
         self.frame = 0
         self.playing = playing and not self.at_end
@@ -37,12 +44,12 @@ class ClipPlayer:
 
     def tick_after(self) -> float | None:
         seconds = _SECONDS_A_STEP if self.frame else _SECONDS_TO_READ_THE_OPENING
-        return seconds / SPEEDS[self.person.speed] if self.playing else None
+        return seconds / SPEEDS[self.playback.speed] if self.playing else None
 
     def apply(self, given: Input) -> None:
         change = given.value if isinstance(given.value, int) else 1
         if given.kind == "speed":
-            self.person.speed = min(max(self.person.speed + change, 0), len(SPEEDS) - 1)
+            self.playback.speed = min(max(self.playback.speed + change, 0), len(SPEEDS) - 1)
             return
         if given.kind in ("tick", "step"):
             self.frame = min(max(self.frame + change, 0), len(self.clip.actions))
@@ -53,7 +60,7 @@ class ClipPlayer:
     def scene(self, name: str) -> Scene:
         clip, frame = self.clip, self.frame
         state = "ended" if self.at_end else "playing" if self.playing else "paused"
-        speed = SPEEDS[self.person.speed]
+        speed = SPEEDS[self.playback.speed]
         return Scene(
             clip.boards[frame],
             f"{name}, step {frame} of {len(clip.actions)}, {state}, speed {speed:g}x",

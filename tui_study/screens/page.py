@@ -69,9 +69,13 @@ def _words_alone(view: View, width: int, height: int, scroll: int | None) -> Pag
     )
 
 
+def fits(width: int, height: int) -> bool:
+    return width >= SMALLEST[0] and height >= SMALLEST[1]
+
+
 def lay_out(view: View, width: int, height: int, scroll: int | None = None) -> Page:
     """Without `scroll`, a panel too long for the window follows the selection."""
-    if width < SMALLEST[0] or height < SMALLEST[1]:
+    if not fits(width, height):
         request = (
             f"Please make this window larger. It is {width} by {height} characters, and needs "
             f"{SMALLEST[0]} by {SMALLEST[1]}. Drag a corner, or make the text smaller."

@@ -7,6 +7,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from sessions.view import View
+from tui_study.screens.page import fits
 from tui_study.screens.widget import PageWidget
 
 # Escape does nothing here, so waiting for the rest of a delayed arrow key costs nobody anything.
@@ -27,7 +28,7 @@ class PageApp(App[str], inherit_bindings=False):
 
     def on_key(self, event: events.Key) -> None:
         event.prevent_default()
-        if not self.page.large_enough:
+        if not fits(*self.size):
             return  # nobody answers a question that they cannot see
         typed = event.character if event.is_printable and event.key != "space" else None
         key = typed or event.key

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from sessions.view import View
 from tui_study.screens import palette
-from tui_study.screens.page import SMALLEST, Page, lay_out
+from tui_study.screens.page import Page, lay_out
 from tui_study.screens.text import Line
 
 _SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
@@ -27,10 +27,6 @@ class PageWidget(Widget):
         super().__init__()
         self.view = view
         self._page = Page([])
-
-    @property
-    def large_enough(self) -> bool:
-        return self.size.width >= SMALLEST[0] and self.size.height >= SMALLEST[1]
 
     def show(self, view: View, scroll: int | None = None) -> None:
         self.view = view

@@ -56,7 +56,7 @@ class Choose(Rounds[ChooseSettings]):
             number = self.reminders[side] % len(clips)
             self.reminders[side] += 1
             name = f"{self.pair[side].name}, clip {number + 1}"
-            self.reminder = name, ClipPlayer(self.person, clips[number])
+            self.reminder = name, ClipPlayer(self.person.playback, clips[number])
             return None
         if self.reminder and given.kind == "tick":
             self.reminder[1].apply(given)

@@ -31,7 +31,7 @@ class Rank(Phase[RankSettings]):
 
     def _point_at(self, clip: int) -> None:
         self.cursor = clip
-        self.player = ClipPlayer(self.person, self.clips[clip], playing=False)
+        self.player = ClipPlayer(self.person.playback, self.clips[clip], playing=False)
 
     def controls(self) -> tuple[Control, ...]:
         placing = UNPLACE if self.cursor in self.placed else PLACE

@@ -60,7 +60,7 @@ class Watch(Phase[WatchSettings]):
             self.milliseconds[self.showing] += taken
         self.showing += 1 if given == NEXT else -1
         if self.showing < len(self.clips):
-            self.player = ClipPlayer(self.person, self.clips[self.showing])
+            self.player = ClipPlayer(self.person.playback, self.clips[self.showing])
             self.plays[self.showing] += self.player.at_end
             return None
         self.done = True

@@ -1,0 +1,95 @@
+"""Small built studies for tests."""
+
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from sessions.folder import StudyFolder
+from sessions.protocol.session import Session
+from sessions.scripted import Model, play
+from sessions.seat import Seat
+from tui_study.building.builder import build_study
+from tui_study.building.starting import start_study
+
+# One short block.
+TINY = """
+variants = 1
+[agents]
+A = "A"
+[conditions.intentional]
+method = "intentional"
+budget = 2
+[[block]]
+phase = "watch"
+[[block]]
+phase = "predict"
+scenarios = 2
+"""
+
+# Every phase and kind of question, two agents and three conditions.
+EVERYTHING = """
+variants = 2
+agents = {weak = "middling", strong = "expert"}
+before = [{phase = "tutorial"}, {phase = "check"}, {phase = "own", scenarios = 1}]
+block = [
+    {phase = "watch"},
+    {phase = "predict", scenarios = 2},
+    {phase = "estimate", scenarios = 1},
+    {phase = "next-action", situations = 1},
+    {phase = "choose"},
+    {phase = "rank"},
+    {phase = "rate"},
+]
+between = [{phase = "break"}]
+[conditions]
+intentional = {method = "intentional", budget = 3}
+mapped = {method = "sampled", budget = 2, belief_map = true}
+control = {method = "none"}
+[[after]]
+phase = "questions"
+questions = [
+    {id = "gaming", type = "scale", text = "Do you play?", options = ["Never", "Some", "Daily"]},
+    {id = "alert", type = "choice", text = "Pick Door.", options = ["Key", "Door"], expect = "Door"},
+    {id = "age", type = "number", text = "How old are you?", min = 18, max = 120},
+    {id = "comments", type = "text", text = "Anything else?"},
+]
+"""
+
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+@cache
+def _built(settings):
+    path = Path(tempfile.mkdtemp(dir=_SCRATCH.name))
+    is_template = "\n" not in settings
+    start_study(path, settings if is_template else "demo")
+    if not is_template:
+        (path / "study.toml").write_text(settings, encoding="utf-8")
+    build_study(StudyFolder(path))
+    return StudyFolder(path)
+
+
+def make_study(path, settings=TINY):
+    """A built study with no data, from a template's name or the text of a study.toml."""
+    shutil.copytree(_built(settings).path, path, dirs_exist_ok=True)
+    return StudyFolder(path)
+
+
+def new_session(settings=EVERYTHING, group=0, order=0, variant=0, seed=1):
+    seat = Seat(group, order, variant, seed, "TESTCODE", True)
+    return Session(_built(settings).current_build(), seat)
+
+
+def run_until(session, reached=lambda view: False, kind="imitator"):
+    """Lets a scripted participant play until a view is reached, and returns the records."""
+    records = []
+    for given, at_ms in play(session, Model(session.person.build, session.person.seat, kind)):
+        if reached(session.view()):
+            break
+        records.append(session.apply(given, at_ms))
+    return [record for record in records if record]
+
+
+def press(session, *keys, at_ms=0):
+    return [session.apply(session.view().input_for(key), at_ms) for key in keys]

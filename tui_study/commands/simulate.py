@@ -1,0 +1,97 @@
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from engine.errors import UserError
+from tui_study.commands.options import Json, Positive, Seed, StudyDir
+from tui_study.commands.output import print_json
+
+_MOST_STEPS = 1000
+
+
+def _planted(effects: tuple[str, ...], conditions: list[str]) -> dict[str, float]:
+    planted = {}
+    for effect in effects:
+        name, _, steps = effect.rpartition("=")
+        is_number = steps.replace(".", "", 1).isdecimal()
+        if name not in conditions or not is_number or float(steps) > _MOST_STEPS:
+            raise UserError(
+                f"Cannot plant the effect {effect!r}.",
+                f"Give CONDITION=STEPS, with 0 to {_MOST_STEPS} steps and one of: "
+                f"{', '.join(conditions)}.",
+            )
+        planted[name] = float(steps)
+    return planted
+
+
+def simulate(
+    dir: StudyDir,
+    *,
+    participants: Positive = 1,
+    player: Literal["imitator", "perfect", "noisy"] = "imitator",
+    script: Path | None = None,
+    effect: tuple[str, ...] = (),
+    spread: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=_MOST_STEPS))] = 0.0,
+    app: bool = False,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Send scripted participants through a study.
+
+    They are models, not people. They are marked as scripted, take no places, and count in
+    results only with --include-scripted.
+
+    Example: tui-study simulate my-study --participants 20 --player noisy --effect random=3
+
+    Parameters
+    ----------
+    participants
+        How many.
+    player
+        imitator acts as the agent would; perfect takes the shortest way; noisy is perfect with
+        one action in four at random.
+    script
+        A file of keys to press instead: names or single characters, parted by spaces.
+    effect
+        CONDITION=STEPS adds that many wasted steps, on average, to predictions in a condition.
+    spread
+        Each participant also wastes their own number of steps, from 0 to this.
+    app
+        Press the keys in the real app, not directly on the state machine.
+    """
+    import asyncio
+
+    from engine.progress import progress_bar
+    from sessions.folder import StudyFolder
+    from sessions.scripted import read_script
+    from sessions.seat import Status
+    from sessions.store import Store
+    from tui_study.commands.run import mention_unbuilt_edits
+    from tui_study.simulating.cast import Cast
+
+    folder = StudyFolder(dir)
+    mention_unbuilt_edits(folder)
+    planted = _planted(effect, list(folder.current_build().settings.conditions))
+    cast = Cast(player, seed, read_script(script) if script else None, planted, spread)
+    endings: Counter[str] = Counter()
+    with Store(folder) as store, progress_bar("Simulating", participants, "participants") as bar:
+
+        def count(status: Status) -> None:
+            endings["unfinished" if status is Status.ACTIVE else status.value] += 1
+            bar.update(1)
+
+        if app:
+            from tui_study.simulating.through_app import simulate_through_app
+
+            asyncio.run(simulate_through_app(store, cast, participants, count))
+        else:
+            from tui_study.simulating.direct import simulate_directly
+
+            for status in simulate_directly(store, cast, participants):
+                count(status)
+    if json:
+        print_json({"scripted_participants": participants, "endings": endings})
+    else:
+        print("Scripted participants: " + ", ".join(f"{n} {end}" for end, n in endings.items()))

@@ -1,0 +1,15 @@
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sessions.folder import StudyFolder
+from tui_study.building.builder import build_study
+from tui_study.building.starting import start_study
+from tui_study.demo import BUILT
+
+with TemporaryDirectory() as scratch:
+    start_study(Path(scratch), "demo")
+    folder = StudyFolder(Path(scratch))
+    print(build_study(folder).digest)
+    shutil.rmtree(BUILT, ignore_errors=True)
+    shutil.copytree(folder.builds, BUILT)

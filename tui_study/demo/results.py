@@ -1,0 +1,30 @@
+"""How one person did in the demo."""
+
+from statistics import fmean
+from typing import Any
+
+from sessions.folder import StudyFolder
+from sessions.protocol.plan import seat_person
+from sessions.store import Participant, Store
+from tui_study.commands.output import print_table
+
+
+def print_results(folder: StudyFolder, participant: Participant) -> None:
+    assert participant.seat is not None
+    with Store(folder) as store, store.snapshot() as now:
+        records = [event.outcome for event in now.results(participant) if event.outcome]
+    rows: list[list[Any]] = []
+    for block in seat_person(folder.build(participant.build), participant.seat).blocks:
+        own = [r for r in records if r["record"] == "prediction" and r["block"] == block.number]
+        if own:
+            predicted, true = (fmean(r[key] for r in own) for key in ("steps", "expected_steps"))
+            figures = [f"{predicted:.1f}", f"{true:.1f}", f"{true - predicted:+.1f}"]
+            rows.append([block.name, block.agent, block.condition, *figures])
+    print()
+    print_table(
+        "Your predictions, in steps, against the agent's true mean from the same starts",
+        ["You met", "Really", "Clips", "You expected", "True mean", "Difference"],
+        rows,
+    )
+    print("A positive difference is over-trust: the agent is slower than you expected.")
+    print(f"For the researcher's view, run: tui-study analyze {folder.path}")

@@ -1,0 +1,1 @@
+"""Scripted participants, sent through each way into a study."""

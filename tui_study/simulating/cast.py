@@ -1,0 +1,24 @@
+"""Which scripted participant takes each seat."""
+
+import random
+from dataclasses import dataclass, field
+
+from sessions.material import Build
+from sessions.scripted import Kind, Model, Participant, Script
+from sessions.seat import Seat
+
+
+@dataclass(frozen=True)
+class Cast:
+    kind: Kind = "imitator"
+    seed: int = 0
+    script: list[str] | None = None
+    extra_steps: dict[str, float] = field(default_factory=dict)  # by condition
+    spread: float = 0.0  # each person wastes from 0 to this many more steps, in every condition
+
+    def participant(self, build: Build, seat: Seat) -> Participant:
+        if self.script is not None:
+            return Script(self.script)
+        own = random.Random(f"{self.seed} {seat.seed} spread").uniform(0, self.spread)
+        extra = {name: own + self.extra_steps.get(name, 0) for name in build.settings.conditions}
+        return Model(build, seat, self.kind, self.seed, extra)
