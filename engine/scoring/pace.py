@@ -26,6 +26,13 @@ class Pace:
     true_failure_share: float
     exact: bool  # false if the true figures are sampled
 
+    @property
+    def error(self) -> float | None:
+        """How far the implied steps are from the true ones, as a share of those."""
+        if self.implied_steps is None or self.true_steps is None:
+            return None
+        return abs(self.implied_steps / self.true_steps - 1)
+
 
 def steps_shown(summary: Summary) -> tuple[Ints, Ints, Ints]:
     """States, actions and next states, numbered as in the subject's MDP."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -59,6 +60,12 @@ class GridSubject(Subject):
 
     def narrate(self, states: Sequence[int], actions: Sequence[int]) -> list[str]:
         return narrate(self.state_rows[list(states)], actions, self.layout)
+
+    def plain_state(self, state: int) -> dict[str, Any]:
+        return self.layout.board(self.state_rows[state]).as_json()
+
+    def plain_action(self, action: int) -> int:
+        return action
 
     @cached_property
     def listing(self) -> tuple[Table, Ints] | None:

@@ -60,6 +60,13 @@ class Subject(ABC):
     @abstractmethod
     def narrate(self, states: Sequence[int], actions: Sequence[int]) -> list[str]: ...
 
+    def plain_state(self, state: int) -> Any:
+        """As it stands in JSON."""
+        return self.state_labels[state]
+
+    def plain_action(self, action: int) -> int | str:
+        return self.action_labels[action]
+
     @cached_property
     def measures(self) -> Measures:
         return measure(self.mdp)
@@ -89,3 +96,7 @@ class Subject(ABC):
     def truth(self) -> Floats:
         """The tally of the agent's mean episode."""
         return self.tallies.sum(axis=0) / (len(self.plays.bounds) - 1)
+
+    @property
+    def mean_steps(self) -> float:
+        return float(self.truth[STEPS])

@@ -1,0 +1,101 @@
+"""Several methods on one agent, at equal steps shown, over seeds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, median
+
+from engine.behaviour import Behaviour
+from engine.scoring.scores import VIEWER_NAMES, Judge, Scores, ViewerScore
+from engine.summaries.grid_subject import GridSubject
+from engine.summaries.settings import SummarySettings
+from engine.summaries.summary import summarize_subject
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    """Means over the seeds, unless marked. None where a score has no meaning."""
+
+    steps_shown: float
+    implied_steps: float | None  # the median, with no progress counted as endless
+    pace_error: float | None  # the median of |implied / true - 1|, likewise
+    idle_share: float
+    idle_error: float
+    failure_share: float | None
+    coverage: float
+    viewers: dict[str, ViewerScore]
+    runs: list[Scores]  # by seed
+
+
+@dataclass(frozen=True)
+class Comparison:
+    mean_steps: float
+    true_steps: float | None
+    true_idle_share: float
+    true_failure_share: float
+    exact: bool  # false if those are sampled
+    exact_distances: bool  # false if progress is measured along the sampled episodes alone
+    methods: dict[str, MethodResult]
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    middle = median(float("inf") if value is None else value for value in values)
+    return None if middle == float("inf") else middle
+
+
+def _over_seeds(runs: list[Scores]) -> MethodResult:
+    paces = [run.pace for run in runs]
+    viewers = {
+        name: ViewerScore(
+            fmean(score.action_error for score in scores),
+            _mean(score.expected_steps for score in scores),
+        )
+        for name in VIEWER_NAMES
+        if (scores := [run.viewers[name] for run in runs if name in run.viewers])
+    }
+    return MethodResult(
+        steps_shown=fmean(pace.steps_shown for pace in paces),
+        implied_steps=_median(pace.implied_steps for pace in paces),
+        pace_error=_median(pace.error for pace in paces),
+        idle_share=fmean(pace.idle_share for pace in paces),
+        idle_error=fmean(abs(pace.idle_share - pace.true_idle_share) for pace in paces),
+        failure_share=_mean(pace.failure_share for pace in paces),
+        coverage=fmean(run.coverage for run in runs),
+        viewers=viewers,
+        runs=runs,
+    )
+
+
+def compare_methods(
+    behaviour: Behaviour,
+    methods: Sequence[str],
+    settings: SummarySettings,
+    seeds: Sequence[int],
+    tick: Callable[[], object] = lambda: None,
+) -> Comparison:
+    """`settings.steps` makes the steps shown equal. `tick` is called after each summary."""
+    runs: dict[str, list[Scores]] = {method: [] for method in methods}
+    lengths, listed = [], True
+    for seed in seeds:
+        subject = GridSubject(behaviour, settings, seed)
+        lengths.append(subject.mean_steps)
+        listed &= subject.listing is not None
+        judge = Judge(subject, seed, may_play_viewers=seed == seeds[0])
+        for method, scores in runs.items():
+            summary = summarize_subject(subject, replace(settings, method=method), seed)
+            scores.append(judge.score(summary))
+            tick()
+    paces = [run.pace for run in runs[methods[0]]]
+    return Comparison(
+        mean_steps=fmean(lengths),
+        true_steps=_median(pace.true_steps for pace in paces),
+        true_idle_share=fmean(pace.true_idle_share for pace in paces),
+        true_failure_share=fmean(pace.true_failure_share for pace in paces),
+        exact=paces[0].exact,
+        exact_distances=listed,
+        methods={method: _over_seeds(scores) for method, scores in runs.items()},
+    )

@@ -1,0 +1,1 @@
+"""GIFs of sequences, and the figure that compares summary methods."""
