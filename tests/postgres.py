@@ -77,13 +77,13 @@ class Postgres:
         return f"postgresql://study:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
     def new_database(self):
-        """The URL of an empty database."""
+        """The URL of an empty schema, which is much quicker to make and remove than a database."""
         import psycopg
 
         name = next(self._names)
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+            connection.execute(f"CREATE SCHEMA {name}")
+        return self.url(f"postgres?options=-csearch_path%3D{name}")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,203 @@
+import multiprocessing
+import re
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sessions.assignment import next_seat
+from sessions.codes import (
+    AlreadyEnrolled,
+    BadRecruitmentId,
+    RevokedCode,
+    SpentCode,
+    StudyFull,
+    WrongCode,
+    new_code,
+)
+from sessions.seat import Design, Status
+from sessions.store import Store
+from tests.stored import DAY, arrive, claim_all, finish, stored_bytes, with_quota
+
+sizes = st.integers(1, 6)
+
+
+def spread(counts, choices):
+    filled = [counts[choice] for choice in choices]
+    return max(filled) - min(filled)
+
+
+def assert_balanced(seats, design):
+    assert spread(Counter(seat.group for seat in seats), range(design.groups)) <= 1
+    for group in range(design.groups):
+        members = [seat for seat in seats if seat.group == group]
+        assert spread(Counter(seat.order for seat in members), range(design.orders)) <= 1
+        assert spread(Counter(seat.variant for seat in members), range(design.variants)) <= 1
+
+
+@given(st.builds(Design, sizes, sizes, sizes), st.integers(1, 80), st.integers())
+def test_arrivals_keep_every_design_balanced(design, count, seed):
+    random, seats = Random(seed), []
+    for _ in range(count):
+        seats.append(next_seat(design, Counter(seat[:3] for seat in seats), False, random))
+        assert_balanced(seats, design)
+
+
+@given(st.integers())
+def test_order_and_variant_do_not_move_in_step(seed):
+    random, filled = Random(seed), Counter()
+    for _ in range(8):
+        filled[next_seat(Design(1, 2, 2), filled, False, random)[:3]] += 1
+    assert list(filled.values()) == [2, 2, 2, 2]
+
+
+def test_simultaneous_arrivals_at_several_servers_stay_balanced_and_within_quota(store):
+    folder = with_quota(store.folder, 24)
+    codes = store.invite(36)
+    with ProcessPoolExecutor(3, multiprocessing.get_context("fork")) as pool:
+        admitted = pool.map(partial(claim_all, folder.path), [codes[at::3] for at in range(3)])
+        assert sum(admitted) == 24
+    assert_balanced([each.seat for each in store.participants()], folder.current_build().design)
+
+
+def test_places_of_those_who_left_are_given_out_again(store):
+    folder = with_quota(store.folder, 2)
+    now = time.time()
+    with Store(folder, utc=lambda: now) as store:
+        finished = finish(store, arrive(store))
+        idle_code, late, later = store.invite(3)
+        idle = store.claim(idle_code).participant
+        with pytest.raises(StudyFull):
+            store.claim(late)
+
+        now += DAY + 60
+        assert [each.abandoned for each in store.participants()] == [False, True]
+        heir = store.claim(late).participant
+        assert_balanced([finished.seat, heir.seat], folder.current_build().design)
+        with pytest.raises(StudyFull):
+            store.claim(later)
+        assert store.claim(idle_code).participant.id == idle.id
+
+        store.withdraw(heir.id)
+        assert store.claim(later).participant.number == 4
+
+
+def test_dropouts_do_not_unbalance_those_who_stay(store):
+    design = store.folder.current_build().design
+    first = [arrive(store).participant for _ in range(2 * design.groups * design.orders)]
+    gone = [each for each in first if each.seat[:2] == (0, 0)]
+    for each in gone:
+        store.withdraw(each.id)
+    assert [arrive(store).participant.seat[:2] for _ in gone] == [(0, 0), (0, 0)]
+
+
+def test_scripted_participants_count_in_neither_balance_nor_quota(store):
+    design = store.folder.current_build().design
+    with Store(with_quota(store.folder, 6)) as store:
+        for _ in range(6):
+            arrive(store)
+            assert store.claim(*store.invite(1, scripted=True)).participant.seat.scripted
+        assert all(hold.participant.scripted for hold in store.enrol_scripted(3, seed=0))
+        assert_balanced([each.seat for each in store.participants() if not each.scripted], design)
+
+
+def test_the_same_seed_seats_the_same_scripted_participants_but_never_twice(folder, other_folder):
+    with Store(folder) as one, Store(other_folder) as two:
+        seats = [[h.participant.seat for h in s.enrol_scripted(4, seed=7)] for s in (one, two, two)]
+    assert seats[0] == seats[1]
+    assert not {seat.seed for seat in seats[1]} & {seat.seed for seat in seats[2]}
+
+
+def test_a_code_works_however_it_is_typed_and_is_not_stored(store):
+    (code,) = store.invite(1)
+    typings = [code, code.upper(), code.replace("-", ""), f" {code.replace('-', ' ')}\r\n"]
+    (name,) = {store.claim(typed).participant.id for typed in typings}
+    assert re.fullmatch("p-[a-z]{10}", name)
+    assert store.find(code).id == store.find(name.upper()).id == name
+    assert code.encode() not in stored_bytes(store)
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "root", "' OR 1=1 --", "\0", "\ud800", "x" * 10_000], ids=len
+)
+def test_a_wrong_code_is_refused(store, typed):
+    store.invite(1)
+    with pytest.raises(WrongCode):
+        store.claim(typed)
+
+
+def test_a_participant_id_is_no_code(store):
+    with pytest.raises(WrongCode):
+        store.check_code(arrive(store).participant.id)
+
+
+def test_the_local_participant_resumes_until_they_end(store):
+    first = store.claim_local().participant
+    again = store.claim_local()
+    assert again.participant.id == first.id
+    finish(store, again)
+    assert store.claim_local().participant.id != first.id
+
+
+def test_a_recruitment_id_gets_one_place_and_one_code(store):
+    code = new_code()
+    with Store(with_quota(store.folder, 1)) as store:
+        store.enrol_recruit("5f3c9aB71e", code)
+        store.enrol_recruit("5f3c9aB71e", code)  # a retry after a commit that went unanswered
+        with pytest.raises(AlreadyEnrolled):
+            store.enrol_recruit(" 5F3C9AB71E ", new_code())
+        with pytest.raises(StudyFull):
+            store.enrol_recruit("another", new_code())
+        with pytest.raises(BadRecruitmentId):
+            store.enrol_recruit("{{%PROLIFIC_PID%}}", new_code())
+        with pytest.raises(WrongCode):
+            store.claim("5f3c9aB71e")
+        assert store.claim(code).participant.id == store.find("5f3c9ab71e").id
+        assert "5f3c9aB71e" not in repr(store.participants())
+
+
+def test_invite_prints_codes_that_can_be_found_replaced_and_revoked(store, cli):
+    invite = partial(cli, "invite", store.folder.path)
+    used, unused, kept = invite("-n", 3).out.splitlines()
+    person = finish(store, store.claim(used))
+    (found,) = invite("--find", used.upper(), "--json").json["participants"]
+    assert (found["participant"], found["status"]) == (person.id, Status.FINISHED)
+    assert found["completion_code"] == person.seat.completion_code
+
+    fresh = invite("--replace", person.id).out.strip()
+    assert store.claim(fresh).participant.id == person.id
+    with pytest.raises(WrongCode):
+        store.check_code(used)
+
+    assert invite("--revoke", kept, "mistyped").status == 2
+    assert invite("--revoke", person.id, unused).status == 0
+    for code in (fresh, unused):
+        with pytest.raises(RevokedCode):
+            store.claim(code)
+    store.check_code(kept)
+    assert store.find(person.id).events == person.events
+
+
+def test_invite_lists_recruits_until_they_withdraw(store, cli):
+    code = new_code()
+    store.enrol_recruit("A2WORKER", code)
+    arrive(store)
+    listing = partial(cli, "invite", store.folder.path, "--recruits", "--json")
+    assert [row["recruitment_id"] for row in listing().json["participants"]] == ["A2WORKER"]
+    store.withdraw("a2worker")
+    assert listing().json["participants"] == []
+    with pytest.raises(SpentCode):
+        store.claim(code)
+
+
+@pytest.mark.parametrize(
+    "options", [["-n", 0], ["-n", 100_001], ["-n", 2, "--recruits"], ["--find", "nobody"]]
+)
+def test_invite_refuses_a_mistake(folder, cli, options):
+    result = cli("invite", folder.path, *options)
+    assert (result.status, result.out) == (2, "")

@@ -1,0 +1,478 @@
+import asyncio
+import threading
+import time
+
+import pytest
+
+from sessions.audit import audit
+from sessions.codes import RevokedCode, SpentCode, StudyFull, WrongCode
+from sessions.events import note
+from sessions.folder import StudyFolder
+from sessions.live import PAUSED_NOTICE, Clock, Ending, Journal
+from sessions.recording import replayed
+from sessions.seat import Status
+from sessions.store import Store, StoreError
+from sessions.view import TICK
+from tests.stored import (
+    DAY,
+    events_of,
+    in_loop,
+    rebuilt,
+    script,
+    stored_bytes,
+    until,
+    with_quota,
+)
+
+
+class FakeTime:
+    def __init__(self):
+        self.monotonic, self.utc = 1000.0, time.time()
+        self.clock = Clock(lambda: self.monotonic, lambda: self.utc)
+
+    def advance(self, seconds):
+        self.monotonic += seconds
+        self.utc += seconds
+
+
+class Trouble:
+    """Stands between a journal and its store's `append`."""
+
+    def __init__(self, store, monkeypatch):
+        self.gate = threading.Event()
+        self.gate.set()
+        self.failing = False
+        self.unanswered = 0
+        self.calls = 0
+        self._append = store.append
+        monkeypatch.setattr(store, "append", self.append)
+
+    def append(self, batches):
+        self.calls += 1
+        assert self.gate.wait(30)
+        if self.failing:
+            raise StoreError("It is down.", "Wait.")
+        lost = self._append(batches)
+        if self.unanswered:
+            self.unanswered -= 1
+            raise StoreError("The connection broke after the commit.", "Wait.")
+        return lost
+
+
+@pytest.fixture
+def trouble(store, monkeypatch):
+    return Trouble(store, monkeypatch)
+
+
+def journal_of(store, clock=None, **options):
+    defaults = {"tick_scale": None, "held_key_s": 0, "heartbeat_s": 0.05, "slow_s": 60}
+    return Journal(store, clock, **defaults | options)
+
+
+async def join(journal, code=None):
+    code = code or journal.store.invite(1)[0]
+    return await journal.connect(code, "direct", "screen", {"term": "xterm"})
+
+
+async def press(live, *keys):
+    for key in keys:
+        assert live.press(key), (key, live.view)
+        await live.settled()
+
+
+async def send(live, inputs):
+    for given in inputs:
+        assert live.send(given)
+    await live.settled()
+
+
+async def advance(live, store, stop):
+    """Follows the script until `stop(view)`, and returns the rest of it."""
+    inputs = list(script(store.folder, live.participant))
+    while not stop(live.view):
+        assert live.send(inputs.pop(0))
+        if live.busy:
+            await live.settled()
+    return inputs
+
+
+def is_steering(view):
+    return any(control.input.kind == "restart" for control in view.controls)
+
+
+def stored_view(store, live):
+    person = store.find(live.participant.id)
+    return replayed(store.folder, person, events_of(store, person)).view()
+
+
+@in_loop
+async def test_an_answer_is_stored_before_the_screen_moves_on(store, trouble):
+    async with journal_of(store) as journal:
+        live = await join(journal)
+        await press(live, "enter")
+        form = live.view
+        shown = []
+        live.on_change = lambda: shown.append((live.view, stored_view(store, live)))
+        trouble.gate.clear()
+        live.press("y")
+        await asyncio.sleep(0.02)
+        assert (live.view, live.busy, shown) == (form, True, [])
+        trouble.gate.set()
+        await live.settled()
+        assert shown == [(live.view, live.view)]
+        assert live.view != form
+
+
+@in_loop
+async def test_keys_typed_during_a_commit_are_kept_in_order_with_their_own_times(store):
+    fake = FakeTime()
+    async with journal_of(store, fake.clock) as journal:
+        live = await join(journal)
+        inputs = script(store.folder, live.participant)
+        for given in inputs:
+            fake.advance(0.25)
+            fake.utc -= 3600  # the wall clock is no measure of durations
+            assert live.send(given)
+        await live.settled()
+        assert (live.status, live.view.code) == ("finished", live.participant.seat.completion_code)
+    connected, *rest = events_of(store, live.participant)
+    assert connected.note == {
+        "about": "connect",
+        "door": "direct",
+        "mode": "screen",
+        "term": "xterm",
+    }
+    assert [(e.input, e.at_ms) for e in rest] == [(g, 250 * n) for n, g in enumerate(inputs, 1)]
+
+
+@in_loop
+async def test_other_keys_are_written_behind_unasked_and_together(store, trouble):
+    async with journal_of(store, heartbeat_s=60) as journal:
+        crowd = [await join(journal) for _ in range(8)]
+        for live in crowd:
+            await live.settled()
+        trouble.calls = 0
+        for live in crowd:
+            live.press("t")
+            assert live.view.ascii
+        await until(lambda: [each.events for each in store.participants()] == [2] * 8)
+        assert trouble.calls == 1
+        assert all(each.connected for each in store.participants())
+    assert not any(each.connected for each in store.participants())
+
+
+@pytest.mark.parametrize("fault", ["failing", "slow"])
+@in_loop
+async def test_when_saving_stops_everyone_waits_and_no_code_is_shown(store, trouble, fault):
+    async with journal_of(store) as journal:
+        live, other = await join(journal), await join(journal)
+        *most, last = script(store.folder, live.participant)
+        await send(live, most)
+        before = live.view
+        if fault == "slow":
+            journal.slow_s = 0.01
+            trouble.gate.clear()
+        trouble.failing = fault == "failing"
+        live.send(last)
+        await until(lambda: live.paused and other.paused)
+        assert (live.view.screen, live.view.code, live.status) == (before.screen, "", "active")
+        assert live.view.notice == other.view.notice == PAUSED_NOTICE
+        assert not other.press("enter")
+
+        journal.slow_s, trouble.failing = 60, False
+        trouble.gate.set()
+        await live.settled()
+        await other.settled()
+        assert live.view.code
+        assert (other.view.screen, other.view.notice) == (stored_view(store, other).screen, "")
+        assert events_of(store, other.participant)[-1].note["about"] == "paused"
+    assert audit(store).faults == []
+
+
+@in_loop
+async def test_a_commit_that_goes_unanswered_is_not_doubled(store, trouble):
+    async with journal_of(store) as journal:
+        live = await join(journal)
+        await press(live, "enter")
+        trouble.unanswered = 1
+        await press(live, "y")
+    assert len([event for event in events_of(store, live.participant) if event.outcome]) == 1
+    assert audit(store).faults == []
+
+
+@in_loop
+async def test_a_second_connection_takes_over_with_every_key_and_the_clock(store):
+    fake, (code,), endings = FakeTime(), store.invite(1), []
+    async with journal_of(store, fake.clock) as journal:
+        first = await join(journal, code)
+        first.on_end = endings.append
+        await advance(first, store, is_steering)
+        fake.advance(5)
+        first.press("left")
+        place = first.view
+        fake.advance(600)
+        second, third = await asyncio.gather(join(journal, code.upper()), join(journal, code))
+        assert (endings, second.ending) == ([Ending.TAKEN_OVER], Ending.TAKEN_OVER)
+        assert not first.press("left")
+        assert third.view == place
+        fake.advance(1)
+        await press(third, "right")
+    (person,) = store.participants()
+    assert events_of(store, person)[-1].at_ms == 6000
+    assert audit(store).faults == []
+
+
+@pytest.mark.parametrize(
+    ("act", "ending", "refusal"),
+    [
+        (Store.claim, Ending.TAKEN_OVER, None),
+        (Store.revoke, Ending.REVOKED, RevokedCode),
+        (Store.withdraw, Ending.WITHDRAWN, SpentCode),
+    ],
+)
+@in_loop
+async def test_an_idle_session_learns_what_another_process_did(store, act, ending, refusal):
+    (code,), endings = store.invite(1), []
+    async with journal_of(store) as journal:
+        live = await join(journal, code)
+        live.on_end = endings.append
+        await live.settled()
+        with Store(store.folder) as elsewhere:
+            act(elsewhere, code)
+        await until(lambda: endings)
+        assert (endings, live.view.text, journal.sessions) == ([ending], (ending.value,), [])
+        if refusal:
+            with pytest.raises(refusal):
+                await journal.check_code(code)
+    assert audit(store).faults == []
+
+
+@in_loop
+async def test_an_answer_from_a_superseded_connection_is_not_shown_as_taken(store):
+    (code,) = store.invite(1)
+    async with journal_of(store, heartbeat_s=60) as one, journal_of(store) as two:
+        older = await join(one, code)
+        await press(older, "enter")
+        newer = await join(two, code)
+        await press(older, "y")
+        assert older.ending is Ending.TAKEN_OVER
+        assert stored_view(store, newer) == newer.view
+
+
+@in_loop
+async def test_wrong_codes_and_a_full_study_are_told_apart(store):
+    with Store(with_quota(store.folder, 1)) as store:
+        async with journal_of(store) as journal:
+            await join(journal, await journal.enrol_recruit("abc"))
+            with pytest.raises(StudyFull):
+                await join(journal)
+            with pytest.raises(WrongCode):
+                await join(journal, "guess")
+
+
+@in_loop
+async def test_a_double_enter_and_a_reconnection_give_one_completion(store):
+    (code,) = store.invite(1)
+    async with journal_of(store) as journal:
+        live = await join(journal, code)
+        inputs = script(store.folder, live.participant)
+        await send(live, [*inputs, inputs[-1]])
+        shown, digest = live.view.code, audit(store).digest
+        assert (await join(journal, code)).view.code == shown != ""
+    assert [each.events for each in store.participants()] == [len(inputs) + 1]
+    assert audit(store, digest).faults == []
+
+
+@in_loop
+async def test_reconnecting_never_restores_an_attempt_at_the_check(store):
+    (code,) = store.invite(1)
+    with Store(with_quota(store.folder, 1)) as store:
+        async with journal_of(store) as journal:
+            live = await join(journal, code)
+            await advance(live, store, lambda view: view.options)
+            right = live.participant, store.folder
+            while live.status is Status.ACTIVE:
+                if live.view.options:
+                    await press(live, wrong_key(live.view, *right))
+                await press(live, "enter")
+                live = await join(journal, code)
+            assert live.status is Status.SCREENED_OUT
+            await join(journal)  # the place is free again
+    outcomes = [event.outcome or {} for event in events_of(store, live.participant)]
+    assert [each["attempt"] for each in outcomes if "attempt" in each] == [1, 2, 3]
+
+
+def wrong_key(view, participant, folder):
+    say = replayed(folder, participant, ()).person.say
+    right = {say(key)[1] for key in ("check_steps", "check_turn", "check_task")}
+    return next(option.key for option in view.options if option.label not in right)
+
+
+@pytest.mark.parametrize(("held_key_s", "passed"), [(0.3, 1), (0, 2)])
+@in_loop
+async def test_thirty_enters_30_ms_apart_pass_one_screen_thanks_to_the_guard(
+    store, held_key_s, passed
+):
+    fake, screens = FakeTime(), []
+    async with journal_of(store, fake.clock, held_key_s=held_key_s) as journal:
+        live = await join(journal)
+        await press(live, "tab")  # Enter leaves this menu, and then the welcome
+        live.on_change = lambda: screens.append(live.view.screen)
+        for _ in range(30):
+            fake.advance(0.03)
+            live.press("enter")
+        assert len(screens) == passed
+
+
+@pytest.mark.parametrize("commit", ["quick", "slower than the keys"])
+@in_loop
+async def test_a_held_arrow_does_not_spill_into_the_next_scenario(store, commit):
+    fake = FakeTime()
+    async with journal_of(store, fake.clock, held_key_s=0.3) as journal:
+        live = await join(journal)
+        rest = await advance(live, store, lambda view: is_steering(view) and view.where)
+        scenario = live.view.screen
+        steps = next(at for at, given in enumerate(rest) if given.kind != "act")
+        for given in rest[:steps]:
+            key = next(each.keys[0] for each in live.view.controls if each.input == given)
+            live.press(key)
+            if live.busy:
+                break
+        for _ in range(30):
+            fake.advance(0.03)
+            live.press(key)
+            if commit == "quick":
+                await live.settled()
+        await live.settled()
+        assert live.view.screen != scenario
+        assert events_of(store, live.participant)[-1].outcome is not None
+
+
+@in_loop
+async def test_a_key_works_again_once_it_has_been_quiet(store):
+    fake = FakeTime()
+    async with journal_of(store, fake.clock, held_key_s=0.3) as journal:
+        live = await join(journal)
+        await press(live, "tab", "w", "enter")
+        fake.advance(0.29)
+        assert not live.press("enter")
+        fake.advance(0.31)
+        assert live.press("enter")
+
+
+@in_loop
+async def test_animations_tick_by_themselves_unless_switched_off(store):
+    async with journal_of(store) as journal:
+        live = await join(journal)
+        await advance(live, store, lambda view: view.tick_after)
+        first_frame = live.view
+        await asyncio.sleep(0.02)
+        assert live.view is first_frame
+        live.tick_scale = 0.001
+        await until(lambda: live.view.tick_after is None)
+    assert events_of(store, live.participant)[-1].input == TICK
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [(["enter", "x", "e"], "declined"), (["enter", "y", "tab", "w", "e"], "withdrawn")],
+)
+@in_loop
+async def test_declining_or_withdrawing_in_the_app_erases_the_files(store, keys, status):
+    async with journal_of(store) as journal:
+        live = await join(journal, await journal.enrol_recruit("private-marker"))
+        await send(live, [note("typed", text="private-marker")])
+        assert b"private-marker" in stored_bytes(store)
+        await press(live, *keys)
+        assert (live.view.screen, live.ending) == (status, None)
+        assert b"private-marker" not in stored_bytes(store)
+        await press(live, "x")
+        assert live.ending is Ending.LEFT
+    report = audit(store)
+    assert (report.faults, report.erased, report.events) == ([], 1, 0)
+
+
+@in_loop
+async def test_withdrawing_in_the_app_after_finishing_keeps_the_digest(store, trouble):
+    (code,) = store.invite(1)
+    async with journal_of(store) as journal:
+        live = await join(journal, code)
+        await send(live, script(store.folder, live.participant))
+        published = audit(store).digest
+        live = await join(journal, code)
+        await press(live, "w")
+        trouble.unanswered = 1
+        await press(live, "e")
+        assert (live.status, live.ending) == (Status.WITHDRAWN, None)
+    assert audit(store, published) == ([], published, 1, 1, 0)
+
+
+@in_loop
+async def test_the_next_start_finishes_an_erasure_that_a_crash_cut_short(store):
+    store.enrol_recruit("private-marker", "some code")
+    store.withdraw("private-marker")
+    assert b"private-marker" in stored_bytes(store)
+    async with journal_of(store):
+        await until(lambda: b"private-marker" not in stored_bytes(store))
+
+
+@in_loop
+async def test_someone_who_returns_after_a_day_finishes_and_is_marked(store):
+    fake, (code,) = FakeTime(), store.invite(1)
+    async with journal_of(store, fake.clock) as journal:
+        live, steady = await join(journal, code), await join(journal)
+        for _ in range(2):
+            fake.advance(DAY * 0.6)
+            await send(live, [note("round trip", ms=12)])  # an open window is no sign of life
+            await press(steady, "t")
+        live = await join(journal, code)
+        await send(live, script(store.folder, live.participant))
+    assert [(p.status, p.returned) for p in store.participants()] == [
+        ("finished", True),
+        ("active", False),
+    ]
+    assert audit(store).faults == []
+
+
+@in_loop
+async def test_a_rebuild_leaves_people_on_the_build_they_began_with(store):
+    async with journal_of(store) as journal:
+        live = await journal.connect_local()
+        await press(live, "enter")
+        old_form = live.view
+    rebuilt(store.folder, consent="A new form.")
+    with Store(StudyFolder(store.folder.path)) as store:
+        async with journal_of(store) as journal:
+            assert (await journal.connect_local()).view == old_form
+            newcomer = await join(journal)
+            await press(newcomer, "enter")
+            assert newcomer.view.text == ("A new form.",)
+        assert audit(store).faults == []
+
+
+@in_loop
+async def test_a_fault_in_one_screen_ends_only_that_session(store):
+    async with journal_of(store) as journal:
+        broken, other = await join(journal), await join(journal)
+        await press(broken, "enter")
+        broken.on_change = lambda: 1 / 0
+        await press(broken, "y")
+        await press(other, "enter", "y")
+        assert (broken.ending, other.ending) == (Ending.FAULT, None)
+    assert [each.events for each in store.participants()] == [3, 3]
+
+
+@in_loop
+async def test_keys_of_someone_who_left_during_an_outage_are_saved_after_it(store, trouble):
+    (code,) = store.invite(1)
+    async with journal_of(store, patience_s=0.05) as journal:
+        live = await join(journal, code)
+        await press(live, "enter")
+        trouble.failing = True
+        live.press("y")
+        await live.close()
+        with pytest.raises(StoreError):
+            await join(journal, code)
+        trouble.failing = False
+        await until(lambda: not journal.sessions)
+    assert events_of(store, live.participant)[-1].outcome["agreed"]

@@ -1,0 +1,117 @@
+"""Putting participants into a store, and looking at what it holds."""
+
+import asyncio
+import functools
+import subprocess
+from pathlib import Path
+
+from sessions.codes import StudyFull
+from sessions.folder import StudyFolder
+from sessions.protocol.session import Session
+from sessions.recording import Recording
+from sessions.scripted import Model, play
+from sessions.store import Store
+from tui_study.building.builder import build_study
+
+DAY = 24 * 3600
+
+
+def with_setting(folder, section, key, value):
+    """For a study.toml that lacks this section."""
+    with (folder.path / "study.toml").open("a") as settings:
+        settings.write(f"\n[{section}]\n{key} = {value}\n")
+    return StudyFolder(folder.path)
+
+
+def with_quota(folder, quota):
+    return with_setting(folder, "recruitment", "quota", quota)
+
+
+def rebuilt(folder, consent):
+    (folder.path / "consent.md").write_text(consent)
+    return build_study(StudyFolder(folder.path))
+
+
+@functools.cache
+def _script(build, seat):
+    return tuple(given for given, _, _ in play(Session(build, seat), Model(build, seat, "perfect")))
+
+
+def script(folder, participant):
+    """Inputs that take this participant from the first screen to the last."""
+    return _script(folder.build(participant.build), participant.seat)
+
+
+def arrive(store):
+    return store.claim(*store.invite(1))
+
+
+def played(store, hold, steps=None, first=None):
+    recording = Recording(store.folder, hold)
+    inputs = script(store.folder, hold.participant)[:steps]
+    for at, given in enumerate([first, *inputs] if first else inputs):
+        recording.apply(given, 400 * at)
+    return recording
+
+
+def finish(store, hold, first=None):
+    assert store.append([played(store, hold, first=first).batch()]) == {}
+    return store.find(hold.participant.id)
+
+
+def claim_all(path, codes):
+    """As one server would. Returns how many got a place."""
+    admitted = 0
+    with Store(StudyFolder(path)) as store:
+        for code in codes:
+            try:
+                store.claim(code)
+            except StudyFull:
+                continue
+            admitted += 1
+    return admitted
+
+
+def events_of(store, participant):
+    with store.snapshot() as now:
+        return list(now.events(participant))
+
+
+def run_sql(store, *statements):
+    """Returns the rows of the last statement, if it has any."""
+    with store.database.writing() as connection:
+        for statement in statements:
+            result = connection.exec_driver_sql(statement)
+        return [tuple(row) for row in result] if result.returns_rows else None
+
+
+def stored_bytes(store):
+    """SQLite's files, or the files of PostgreSQL's tables and indexes for this study."""
+    if store.database.is_sqlite:
+        # Closing a file in this process would drop SQLite's locks on it.
+        files = list(store.folder.data.iterdir())
+        return subprocess.run(["cat", *files], capture_output=True, check=True).stdout
+    rows = run_sql(
+        store,
+        "CHECKPOINT",
+        "SELECT current_setting('data_directory') || '/' || pg_relation_filepath(oid) FROM pg_class"
+        " WHERE relnamespace = current_schema()::regnamespace",
+    )
+    files = [Path(name) for (name,) in rows]
+    return b"".join(path.read_bytes() for path in files if path.exists())
+
+
+def in_loop(test):
+    """Lets pytest run an async test."""
+
+    @functools.wraps(test)
+    def run(*arguments, **fixtures):
+        asyncio.run(asyncio.wait_for(test(*arguments, **fixtures), 120))
+
+    return run
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.005)
