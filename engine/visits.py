@@ -7,10 +7,11 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from engine.arrays import Bytes, Floats, Ints, row_keys
-from engine.behaviour import Behaviour, accumulate
+from engine.behaviour import Behaviour
 from engine.errors import UserError
 from engine.grids.layout import Layout, X, Y
 from engine.grids.table import Table
+from engine.series import accumulate
 
 GRID_GAMMA = 0.95
 _STRENGTH_FROM = (0.05, 0.3, 1.0)  # the discounted visits at which each shade begins
@@ -70,7 +71,8 @@ def pair_visits(
     second = successors[state][weights > 0]
     if len(second) and step_limit > 1:
         states, matrix = _reachable_chain(successors, chances, probabilities, second)
-        first = np.bincount(states.searchsorted(second), weights[weights > 0], len(states))
+        first = np.zeros(len(states))
+        np.add.at(first, states.searchsorted(second), weights[weights > 0])
         later = (
             _discounted_sum(matrix.T, first, gamma)
             if gamma < 1

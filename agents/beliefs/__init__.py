@@ -1,4 +1,4 @@
-"""Belief maps: H(s, a), the discounted visits that a value-based agent expects, learned beside Q."""
+"""Belief maps: H(s, a), the discounted visits that an agent expects, learned beside Q."""
 
 from pathlib import Path
 from typing import Literal

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from agents.beliefs import DEFAULT_MEMORY_GB, LearnerName
+from agents.beliefs.tasks.task import Task
 from engine.errors import UserError
+from engine.visits import GRID_GAMMA
 
 
 class Settings(BaseModel, frozen=True, allow_inf_nan=False):
@@ -33,25 +35,48 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False):
 # By kind of task: settings for every learner under "", then each learner's departures from those.
 _DEFAULTS: dict[str, dict[str, dict[str, Any]]] = {
     "taxi": {
-        "": {"alpha": 0.4, "alpha_decay": 0, "gamma": 0.9, "epsilon": 0.1},
+        "": {"alpha": 0.4, "alpha_decay": 0, "gamma": 0.9, "epsilon": 0.3},
+        "double-q": {"episodes": 10_000},
+        "monte-carlo": {
+            "episodes": 200_000, "alpha": 0.01, "gamma": 0.99, "epsilon": 0.1, "explore": 0.8
+        },
+        "dqn": {"episodes": 7000, "epsilon": 0.1},
     },
     "blackjack": {
         "": {"episodes": 500_000, "alpha": 0.1, "alpha_decay": 0.07, "gamma": 1, "epsilon": 0.3},
+        "monte-carlo": {"epsilon": 0.05, "explore": 0.3},
+        "dqn": {"episodes": 200_000},
     },
     "cartpole": {
         "": {"episodes": 2000},
+        "monte-carlo": {"episodes": 5000, "alpha": 0.05, "explore": 0.8},
     },
     "grid": {
-        "": {"alpha": 0.5, "alpha_decay": 0, "gamma": 0.95, "epsilon": 0.3},
+        "": {"alpha": 0.5, "alpha_decay": 0, "gamma": GRID_GAMMA, "epsilon": 0.3},
+        "monte-carlo": {"episodes": 20_000, "alpha": 0.02, "epsilon": 0.1, "explore": 0.8},
+        "dqn": {"episodes": 3000},
     },
-    "other": {"": {}},
-}
+    "other": {"": {}, "monte-carlo": {"episodes": 20_000, "alpha": 0.05}},
+}  # fmt: skip
 _DQN = {"alpha": 0.002, "alpha_decay": 0, "episodes": 1000}
+_GRID_STATES_AT_DEFAULT_EPISODES = 1500
 
 
-def default_settings(kind: str, learner: LearnerName = "q", **given: Any) -> Settings:
-    """A setting given as None keeps its default."""
-    defaults = _DEFAULTS[kind]
+def default_settings(task: Task, learner: LearnerName = "q", **given: Any) -> Settings:
+    """A setting given as None keeps its default. An alpha given without a decay is constant."""
+    defaults = _DEFAULTS[task.kind]
     chosen = defaults[""] | (_DQN if learner == "dqn" else {}) | defaults.get(learner, {})
+    if task.kind == "grid":
+        times = -(-task.space.size // _GRID_STATES_AT_DEFAULT_EPISODES)
+        chosen["episodes"] = chosen.get("episodes", Settings().episodes) * times
     given = {name: value for name, value in given.items() if value is not None}
-    return Settings(learner=learner, **chosen | given)
+    if "alpha" in given:
+        chosen["alpha_decay"] = 0
+    if learner == "dqn" and given.get("alpha_decay"):
+        raise UserError("--alpha-decay is for the tabular learners.", "Leave it out with dqn.")
+    try:
+        return Settings(learner=learner, **chosen | given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        option = str(first["loc"][0]).replace("_", "-")
+        raise UserError(f"--{option} cannot be {first['input']}.", f"{first['msg']}.") from None

@@ -32,7 +32,7 @@ class Subject:
         return "model" if self.beliefs is None else "learned"
 
     def map(self, state: int, action: int) -> BeliefMap | None:
-        """None where the agent has no experience, or no episode calls for an action in the state."""
+        """None without experience, or where no episode calls for an action in the state."""
         if self.beliefs is not None:
             return self.beliefs.map(state, action)
         assert isinstance(self.task, ListedTask)

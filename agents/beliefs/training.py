@@ -13,6 +13,11 @@ from agents.beliefs.tabular import DoubleQ, MonteCarlo, QLearning
 from agents.beliefs.tasks.task import Task
 from agents.extra import require_train_extra
 
+_TABULAR: dict[str, type[Learner]] = {
+    "q": QLearning,
+    "monte-carlo": MonteCarlo,
+    "double-q": DoubleQ,
+}
 _NEGLIGIBLE = 1e-16  # smaller visits are left out of the result
 
 
@@ -22,8 +27,7 @@ def make_learner(task: Task, settings: Settings) -> Learner:
         from agents.beliefs.dqn import DQN
 
         return DQN(task, settings)
-    tabular = {"q": QLearning, "monte-carlo": MonteCarlo, "double-q": DoubleQ}
-    return tabular[settings.learner](task, settings)
+    return _TABULAR[settings.learner](task, settings)
 
 
 class Training:

@@ -1,5 +1,8 @@
 """From an environment's id to the quickest task that follows its rules."""
 
+import ast
+import json
+from collections.abc import Iterable
 from typing import Any
 
 from agents.beliefs.tasks import blackjack, cartpole
@@ -13,6 +16,22 @@ _TABLES = {
     "FrozenLakeEnv": ("other", ("left", "down", "right", "up")),
     "CliffWalkingEnv": ("other", ("up", "right", "down", "left")),
 }
+
+
+def parse_arguments(settings: Iterable[str]) -> dict[str, Any]:
+    """From name=value. A value is a Python literal, true or false, or else plain text."""
+    arguments = {}
+    for setting in settings:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not equals or not name.isidentifier():
+            raise UserError(f"{setting!r} is not name=value.", "Try --env-arg is_rainy=true.")
+        try:
+            literal = text.capitalize() if text.lower() in ("true", "false", "none") else text
+            # Through JSON, so that training gets just what the saved record will give.
+            arguments[name] = json.loads(json.dumps(ast.literal_eval(literal)))
+        except (ValueError, SyntaxError, TypeError):
+            arguments[name] = text
+    return arguments
 
 
 def make_task(spec: TaskSpec) -> Task:

@@ -1,0 +1,52 @@
+"""Small agents and environments for the belief-map tests."""
+
+from functools import cache
+
+import gymnasium
+import numpy as np
+
+from agents.beliefs.settings import default_settings
+from agents.beliefs.subject import Subject
+from agents.beliefs.tasks.making import make_task
+from agents.beliefs.tasks.task import TaskSpec
+from agents.beliefs.training import train
+
+DOORKEY = "MiniGrid-DoorKey-5x5-v0"
+POSTER_TRIP = 407  # taxi at Y, passenger at G, bound for B
+
+
+def task_for(env, **spec):
+    return make_task(TaskSpec(env=env, **spec))
+
+
+@cache
+def trained(env, learner="q", **given):
+    """With the default settings, once for all tests."""
+    task = task_for(env)
+    settings = default_settings(task, learner, **given)
+    beliefs = train(task, settings)
+    return Subject(env, task, beliefs.policy, settings.gamma, beliefs, learner)
+
+
+class Corridor(gymnasium.Env):
+    """Cells -2 to 2 and a lamp. Rewards are noisy, and it truncates its own episodes."""
+
+    observation_space = gymnasium.spaces.Dict(
+        cell=gymnasium.spaces.Discrete(5, start=-2), lamp=gymnasium.spaces.MultiBinary(1)
+    )
+    action_space = gymnasium.spaces.Discrete(3, start=-1)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.cell, self.steps = -2, 0
+        return {"cell": self.cell, "lamp": np.array([0])}, {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        assert self.steps < 12
+        self.cell, self.steps = max(-2, self.cell + action), self.steps + 1
+        seen = {"cell": self.cell, "lamp": np.array([self.steps % 2])}
+        return seen, self.np_random.normal(-1, 0.1), self.cell == 2, self.steps == 12, {}
+
+
+gymnasium.register("Corridor-v0", Corridor)

@@ -1,0 +1,67 @@
+import asyncio
+
+import pytest
+
+from agents.beliefs.playing import Player
+from agents.beliefs.subject import open_subject
+from tests.beliefs_support import POSTER_TRIP, trained
+from tui_study.beliefs import explorer
+from tui_study.beliefs.scenes import make_scene
+
+
+def explore(subject, state):
+    player = Player(subject.task, subject.policy)
+    return explorer.Explorer(subject, make_scene(subject.task), player, player.episode(state))
+
+
+def text(app, name):
+    return str(app.query_one(f"#{name}").content)
+
+
+def test_the_map_follows_the_episode():
+    async def use():
+        app = explore(trained("Taxi-v4"), POSTER_TRIP)
+        async with app.run_test() as pilot:
+            await pilot.press("left")
+            assert "step 1 of 15" in text(app, "where")
+            assert "pick up at G (0.43)" in text(app, "words")
+            await pilot.press(*["right"] * 9)
+            assert "passenger aboard" in text(app, "where")
+            assert "pick up" not in text(app, "words")
+            await pilot.press("c")
+            assert "“north” rather than “south”" in text(app, "words")
+            await pilot.press("c")
+            assert text(app, "words").startswith("With “north”, the agent")
+            await pilot.press("n")
+            assert "step 1 of" in text(app, "where")
+            assert app.steps[0].state != POSTER_TRIP
+
+    asyncio.run(use())
+
+
+def test_playing_stops_at_the_end(monkeypatch):
+    monkeypatch.setattr(explorer, "_SECONDS_PER_STEP", 0.001)
+
+    async def use():
+        app = explore(trained("Taxi-v4"), POSTER_TRIP)
+        async with app.run_test() as pilot, asyncio.timeout(30):
+            await pilot.press("space")
+            while app.playing:
+                await pilot.pause()
+            assert "step 15 of 15, reward so far -14; then it ends with 6" in text(app, "where")
+
+    asyncio.run(use())
+
+
+@pytest.mark.parametrize(
+    ("subject", "state", "keys"),
+    [
+        pytest.param(lambda: trained("Taxi-v4"), POSTER_TRIP, ["right"], id="taxi"),
+        pytest.param(lambda: trained("Taxi-v4"), POSTER_TRIP, ["c"], id="taxi-contrast"),
+        pytest.param(lambda: trained("Blackjack-v1"), 234, [], id="blackjack"),
+        pytest.param(lambda: trained("CartPole-v1", "q"), 79, [], id="cartpole"),
+        pytest.param(lambda: open_subject("A"), 40, [], id="doorkey-model"),
+    ],
+)
+def test_screens(snap_compare, subject, state, keys):
+    assert snap_compare(explore(subject(), state), press=keys)

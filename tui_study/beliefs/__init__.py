@@ -1,0 +1,1 @@
+"""Belief maps for people: in words, in the terminal, and as pictures."""

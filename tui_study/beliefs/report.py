@@ -1,0 +1,79 @@
+"""What `beliefs show` prints."""
+
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+from tui_study.beliefs.explanation import LABELS, Explanation
+from tui_study.beliefs.heat import heat_maps, reward_table
+
+_SMALLEST_LISTED = 1e-12
+
+
+def state_line(explanation: Explanation) -> str:
+    scene, state = explanation.scene, explanation.state
+    name, words = scene.name(state), scene.describe(state)
+    return f"State {name}" if words == f"state {name}" else f"State {name}: {words}"
+
+
+def tries(explanation: Explanation) -> int | None:
+    beliefs = explanation.subject.beliefs
+    return None if beliefs is None else int(beliefs.tries[explanation.state, explanation.action])
+
+
+def print_report(explanation: Explanation, contrast: Explanation | None) -> None:
+    console, subject = Console(highlight=False, markup=False, emoji=False), explanation.subject
+    if not console.is_terminal:
+        console.width = 200
+    console.print(LABELS[subject.kind], style="bold")
+    tried = f"; this action tried {count:,} times here" if (count := tries(explanation)) else ""
+    console.print(f"{subject.env}, discount {subject.gamma:g}{tried}")
+    console.print(state_line(explanation))
+    for each in filter(None, (explanation, contrast)):
+        console.print()
+        if each.map is None:
+            console.print(each.sentence)
+            continue
+        console.print(Text(f"{each.title}; [ ] marks the present state", "bold"))
+        for part in (each.sentence, "", heat_maps(each), "", each.reward_sentence, ""):
+            console.print(part)
+        console.print(reward_table(each))
+
+
+def _map_document(explanation: Explanation) -> dict[str, Any]:
+    scene, visits, belief = explanation.scene, explanation.visits, explanation.map
+    pairs = np.argwhere(np.abs(visits) >= _SMALLEST_LISTED).tolist()
+    pairs.sort(key=lambda pair: -abs(visits[pair[0], pair[1]]))
+    states = {state: scene.as_json(state) for state in {state for state, _ in pairs}}
+    first = scene.task.first_action
+    return {
+        "experience": belief is not None,
+        "q": belief and belief.q,
+        "expected_reward": belief and belief.expected_reward,
+        "residual": belief and belief.expected_reward - belief.q,
+        "sentence": explanation.sentence,
+        "reward_sentence": explanation.reward_sentence,
+        "outcomes": [term._asdict() for term in explanation.terms],
+        "visits": [[states[s], a + first, float(visits[s, a])] for s, a in pairs],
+    }
+
+
+def report_document(explanation: Explanation, contrast: Explanation | None) -> dict[str, Any]:
+    subject, scene = explanation.subject, explanation.scene
+    document = {
+        "env": subject.env,
+        "kind": subject.kind,
+        "label": LABELS[subject.kind],
+        "learner": subject.learner,
+        "gamma": subject.gamma,
+        "state": scene.as_json(explanation.state),
+        "action": explanation.action + scene.task.first_action,
+        "tries": tries(explanation),
+        **_map_document(explanation),
+    }
+    if contrast and contrast.versus is not None:
+        versus = contrast.versus + scene.task.first_action
+        document["contrast"] = {"versus": versus, **_map_document(contrast)}
+    return document

@@ -1,0 +1,27 @@
+"""CartPole's bins, with angles in degrees."""
+
+from dataclasses import replace
+from math import degrees
+
+from agents.beliefs.tasks.space import Space
+from agents.beliefs.tasks.task import Task
+from tui_study.beliefs.scenes.scene import Scene
+
+
+class CartPoleScene(Scene):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        position, velocity, angle, spin = task.space.parts
+        angle = replace(angle, name="angle°", edges=tuple(map(degrees, angle.edges or ())))
+        self.space = Space((position, velocity, angle, spin))
+
+    def parse_state(self, text: str) -> int:
+        """An observation is typed as Gymnasium gives it, in radians."""
+        return self.task.space.parse(text)
+
+    def event(self, state: int, action: int) -> str:
+        angle = self.space.parts[2].label(self.space.indices(state)[2])
+        return f"{self.task.action_names[action]} at an angle of {angle}°"
+
+    def outcome(self, action: int, reward: float, ended: bool) -> str:
+        return "falling or leaving the track" if ended else "steps with the pole up"
