@@ -110,7 +110,10 @@ class Behaviour:
             return shortest_solution(
                 self.world.table
                 or scenario_table(
-                    self.world, _STARTS_FOR_SHORTEST_SOLUTION, np.random.default_rng(0)
+                    self.world,
+                    _STARTS_FOR_SHORTEST_SOLUTION,
+                    np.random.default_rng(0),
+                    until_solved=True,
                 )
             )
         except NotListable:

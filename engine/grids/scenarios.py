@@ -10,9 +10,16 @@ from engine.grids.layout import OUTCOME
 from engine.grids.table import NotListable, Table, require_room
 from engine.grids.world import World, reset_seeds, tally
 
+_MOST_STATES_TO_SOLVE = 30_000  # stepping Minigrid through more keeps a user waiting
 
-def scenario_table(world: World, count: int, rng: np.random.Generator) -> Table:
-    """Every start of a world that has at most `count`, or else the distinct ones of that many."""
+
+def scenario_table(
+    world: World, count: int, rng: np.random.Generator, *, until_solved: bool = False
+) -> Table:
+    """Every start of a world that has at most `count`, or else the distinct ones of that many.
+
+    With `until_solved`, the table may serve only to read off each start's shortest solution.
+    """
     if world.exact_starts and len(world.starts[0]) <= count:
         return world.explore(*world.starts)
     if world.stock:
@@ -23,7 +30,7 @@ def scenario_table(world: World, count: int, rng: np.random.Generator) -> Table:
     first, numbers = distinct_rows(np.stack([world.reset(env, int(seed)) for seed in seeds]))
     rows, successors, starts = [], [], [0]
     for seed in seeds[first].tolist():
-        reached, leads_to = _explore_by_minigrid(world, env, seed, starts[-1])
+        reached, leads_to = _explore_by_minigrid(world, env, seed, starts[-1], until_solved)
         rows.append(reached)
         successors.append(leads_to + starts[-1])
         starts.append(starts[-1] + len(reached))
@@ -36,7 +43,9 @@ def scenario_table(world: World, count: int, rng: np.random.Generator) -> Table:
     )
 
 
-def _explore_by_minigrid(world: World, env: Any, seed: int, listed: int) -> tuple[Bytes, Ints]:
+def _explore_by_minigrid(
+    world: World, env: Any, seed: int, listed: int, until_solved: bool
+) -> tuple[Bytes, Ints]:
     """List one task by putting its own objects back before each step: its rules refer to them."""
     rows = [world.reset(env, seed)]
     if hasattr(env, "instrs"):
@@ -52,9 +61,12 @@ def _explore_by_minigrid(world: World, env: Any, seed: int, listed: int) -> tupl
     states = [snapshot(False, 0)]
     numbers = {states[0]: 0}
     successors = []
+    solved = False
     for number, (cells, locks, position, direction, load, _) in enumerate(states):
         require_room(listed + len(states), len(rows[0]))
-        if rows[number][OUTCOME] != Outcome.RUNNING:
+        if until_solved and listed + len(states) > _MOST_STATES_TO_SOLVE:
+            raise NotListable("No solution was found soon enough.", "Use a smaller environment.")
+        if rows[number][OUTCOME] != Outcome.RUNNING or (until_solved and solved):
             successors += [number] * ACTION_COUNT
             continue
         for action in range(ACTION_COUNT):
@@ -69,6 +81,7 @@ def _explore_by_minigrid(world: World, env: Any, seed: int, listed: int) -> tupl
             if successors[-1] == len(states):
                 states.append(after)
                 rows.append(world.read(env, terminated, reward))
+                solved |= rows[-1][OUTCOME] == Outcome.SUCCESS
         if env.np_random.bit_generator.state != chance:
             raise _unsupported(world, "moves by chance, so the same keys would not replay alike")
     return np.stack(rows), np.array(successors).reshape(-1, ACTION_COUNT)

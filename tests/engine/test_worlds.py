@@ -40,12 +40,12 @@ def test_array_steps_and_views_are_minigrids(name, seed, actions):
     env = world.make_env()
     rows = world.reset(env, seed)[None]
     for action in actions:
-        seen, reward, terminated, _, _ = env.step(action)
+        seen, reward, terminated, truncated, _ = env.step(action)
         rows = world.step(rows, np.array([action]))
         assert rows[0].tolist() == world.read(env, terminated, reward).tolist()
         assert Observations(world.layout, rows).images[0].tolist() == seen["image"].tolist()
         assert world.layout.board(rows[0]).as_json()["grid"] == env.grid.encode().tolist()
-        if terminated:
+        if terminated or truncated:
             break
 
 
@@ -156,3 +156,13 @@ def test_narration_names_each_effect_and_each_wasted_step(doorkey):
     assert "Picks up the yellow key." in lines
     assert "Unlocks and opens the yellow door. Now sees the green goal." in lines
     assert lines[-1] == "Moves forward onto the green goal. Task done."
+
+
+@pytest.mark.parametrize("name", ["Unlock", "Fetch-5x5-N2"])
+def test_stopping_at_the_first_solution_finds_the_shortest(name):
+    whole, cut = (
+        scenario_table(world_of(f"MiniGrid-{name}-v0"), 3, np.random.default_rng(1), until_solved=s)
+        for s in (False, True)
+    )
+    assert len(cut.rows) < len(whole.rows)
+    assert cut.distances[cut.starts].tolist() == whole.distances[whole.starts].tolist()
