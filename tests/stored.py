@@ -34,7 +34,11 @@ def rebuilt(folder, consent):
 
 @functools.cache
 def _script(build, seat):
-    return tuple(given for given, _, _ in play(Session(build, seat), Model(build, seat, "perfect")))
+    session, inputs = Session(build, seat), []
+    for given, at_ms in play(session, Model(build, seat, "perfect")):
+        session.apply(given, at_ms)
+        inputs.append(given)
+    return tuple(inputs)
 
 
 def script(folder, participant):

@@ -1,10 +1,7 @@
-import shutil
-
 import pytest
 
-from sessions.folder import StudyFolder
 from sessions.store import Store
-from tests.stored import rebuilt
+from tests.studies import make_study
 
 # Two groups, two orders and two variants, and as short as a study can be.
 SETTINGS = """
@@ -21,22 +18,14 @@ short = { method = "intentional", budget = 1, episodes = 20, context = 0 }
 """
 
 
-@pytest.fixture(scope="session")
-def built_once(tmp_path_factory):
-    path = tmp_path_factory.mktemp("built")
-    (path / "study.toml").write_text(SETTINGS)
-    rebuilt(StudyFolder(path), consent="A form.")
-    return path
+@pytest.fixture
+def folder(tmp_path):
+    return make_study(tmp_path / "study", SETTINGS)
 
 
 @pytest.fixture
-def folder(built_once, tmp_path):
-    return StudyFolder(shutil.copytree(built_once, tmp_path / "study"))
-
-
-@pytest.fixture
-def other_folder(built_once, tmp_path):
-    return StudyFolder(shutil.copytree(built_once, tmp_path / "other"))
+def other_folder(tmp_path):
+    return make_study(tmp_path / "other", SETTINGS)
 
 
 @pytest.fixture

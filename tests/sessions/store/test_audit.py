@@ -56,7 +56,10 @@ TAMPERING = {
     "removed": ([f"DELETE FROM events WHERE {SECOND} AND number = 4"], 4),
     "removed last": ([f"DELETE FROM events WHERE {SECOND} AND number = {LAST}"], LAST),
     "removed all": ([f"DELETE FROM events WHERE {SECOND}"], 0),
-    "added last": ([COPY.format(2, "number + 1") + f" WHERE {SECOND} AND number = {LAST}"], f"{LAST} + 1"),
+    "added last": (
+        [COPY.format(2, "number + 1") + f" WHERE {SECOND} AND number = {LAST}"],
+        f"{LAST} + 1",
+    ),
     "inserted": (
         [
             f"UPDATE events SET number = -number WHERE {SECOND} AND number >= 4",
@@ -83,7 +86,7 @@ TAMPERING = {
         ],
         "NULL",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("how", TAMPERING)
