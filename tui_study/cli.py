@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
@@ -42,7 +43,7 @@ COMMANDS = {
 }
 
 
-def make_app() -> App:
+def make_app(chosen: Sequence[str] = ()) -> App:
     app = App(
         name="tui-study",
         help="Find out whether people understand and rightly trust an agent.",
@@ -54,14 +55,17 @@ def make_app() -> App:
     for position, (title, commands) in enumerate(COMMANDS.items()):
         group = Group(title, sort_key=position)
         for name, summary in commands.items():
-            app.command(f"tui_study.commands.{name}:{name}", name=name, help=summary, group=group)
+            # A summary would hide the chosen command's own help, with its example.
+            listing: dict[str, Any] = {} if name in chosen else {"help": summary}
+            app.command(f"tui_study.commands.{name}:{name}", name=name, group=group, **listing)
     app["--help"].group = app["--version"].group = Group("Options", sort_key=len(COMMANDS))
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        return make_app()(arguments, exit_on_error=False) or 0
+        return make_app(arguments[:1])(arguments, exit_on_error=False) or 0
     except CycloptsError:
         return 2
     except UserError as error:
