@@ -1,6 +1,9 @@
 """`tui-study evaluate`"""
 
 from dataclasses import asdict
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from engine.grids import DEFAULT_ENV
 from tui_study.commands.options import Agent, Env, Json, Positive, Seed
@@ -12,7 +15,7 @@ def evaluate(
     /,
     *,
     env: Env = DEFAULT_ENV,
-    episodes: Positive = 1000,
+    episodes: Annotated[Positive, Parameter(help="How many to play, if sampling.")] = 1000,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -20,11 +23,6 @@ def evaluate(
 
     Example:
       tui-study evaluate A --env MiniGrid-DoorKey-5x5-v0
-
-    Parameters
-    ----------
-    episodes
-        How many episodes to play where the figures must be sampled.
     """
     from agents.loading import load_agent
     from engine.behaviour import Behaviour

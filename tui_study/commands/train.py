@@ -17,7 +17,11 @@ _CURVE_ROWS = 10
 
 
 def _several(least: int) -> Parameter:
-    return Parameter(consume_multiple=1, validator=validators.Number(gte=least))
+    return Parameter(
+        consume_multiple=1,
+        validator=validators.Number(gte=least),
+        show_default=lambda default: str(default[0]),
+    )
 
 
 def train(
