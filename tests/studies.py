@@ -50,7 +50,7 @@ control = {method = "none"}
 phase = "questions"
 questions = [
     {id = "gaming", type = "scale", text = "Do you play?", options = ["Never", "Some", "Daily"]},
-    {id = "alert", type = "choice", text = "Pick Door.", options = ["Key", "Door"], expect = "Door"},
+    {id = "read", type = "choice", text = "Pick Door.", options = ["Key", "Door"], expect = "Door"},
     {id = "age", type = "number", text = "How old are you?", min = 18, max = 120},
     {id = "comments", type = "text", text = "Anything else?"},
 ]

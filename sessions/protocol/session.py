@@ -5,6 +5,7 @@ from itertools import accumulate
 from sessions.material import Build
 from sessions.protocol.endings import ending
 from sessions.protocol.phase import Record
+from sessions.protocol.phases.consent import other_look
 from sessions.protocol.plan import plan, seat_person
 from sessions.seat import Seat, Status
 from sessions.view import LEAVE, TICK, Control, Input, View
@@ -17,7 +18,6 @@ CLOSE = Control(("x",), "close", LEAVE)
 ASK_TO_WITHDRAW = Control(("w",), "withdraw and erase my data", Input("ask to withdraw"))
 KEEP = Control(("enter",), "keep my answers", Input("resume"))
 WITHDRAW = Control(("e",), "erase everything", Input("withdraw"))
-_MENUS = {"menu": (RESUME, LEAVE_FOR_NOW, ASK_TO_WITHDRAW), "withdraw": (KEEP, WITHDRAW)}
 
 
 class NotAllowed(Exception):
@@ -62,8 +62,10 @@ class Session:
         self.person.status = Status.FINISHED
 
     def _controls(self) -> tuple[Control, ...]:
+        if self._menu == "withdraw":
+            return (KEEP, WITHDRAW)
         if self._menu:
-            return _MENUS[self._menu]
+            return (RESUME, LEAVE_FOR_NOW, other_look(self.person.ascii), ASK_TO_WITHDRAW)
         if self.status == Status.ACTIVE:
             return (
                 *self._phase.controls(),

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from tui_study.commands.options import Ascii
+from tui_study.commands.options import Ascii, Plain
 
 
-def demo(*, dir: Path | None = None, ascii: Ascii = False) -> None:
+def demo(*, dir: Path | None = None, ascii: Ascii = False, plain: Plain = False) -> None:
     """Take a five-minute study of a bundled agent now, and see how close you were.
 
     Example: tui-study demo
@@ -20,7 +20,7 @@ def demo(*, dir: Path | None = None, ascii: Ascii = False) -> None:
     from tui_study.local import take_study
 
     folder = demo_folder(dir or user_data_path("tui-study") / "demo")
-    live = take_study(folder, ascii)
+    live = take_study(folder, ascii, plain)
     if live.status is Status.FINISHED:
         from tui_study.demo.results import print_results
 

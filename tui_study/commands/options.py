@@ -15,3 +15,4 @@ Agent = Annotated[str, Parameter(help="A bundled agent's name, a path, or file.p
 StudyDir = Annotated[Path, Parameter(help="The study folder.")]
 IncludeScripted = Annotated[bool, Parameter(help="Count scripted participants too.")]
 Ascii = Annotated[bool, Parameter(help="Draw with ASCII characters only.")]
+Plain = Annotated[bool, Parameter(help="Lines of text only, for screen readers.")]

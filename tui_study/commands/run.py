@@ -1,7 +1,7 @@
 import sys
 from typing import TYPE_CHECKING
 
-from tui_study.commands.options import Ascii, StudyDir
+from tui_study.commands.options import Ascii, Plain, StudyDir
 
 if TYPE_CHECKING:
     from sessions.folder import StudyFolder
@@ -16,7 +16,7 @@ def mention_unbuilt_edits(folder: "StudyFolder") -> None:
         )
 
 
-def run(dir: StudyDir, *, ascii: Ascii = False) -> None:
+def run(dir: StudyDir, *, ascii: Ascii = False, plain: Plain = False) -> None:
     """Take a study in this terminal.
 
     Leave and run it again to carry on at the same place. Once someone has finished, the next run
@@ -29,4 +29,4 @@ def run(dir: StudyDir, *, ascii: Ascii = False) -> None:
 
     folder = StudyFolder(dir)
     mention_unbuilt_edits(folder)
-    take_study(folder, ascii)
+    take_study(folder, ascii, plain)

@@ -45,13 +45,10 @@ def _with_scene(view: View, scene: Scene, width: int, height: int, scroll: int |
     if words and room - len(words) > _STORY_ROWS:
         words.append(())
     words += story(scene.story, panel_width, room - len(words), view.ascii)
-    last = "none yet" if scene.last_action is None else ACTION_NAMES[scene.last_action]
-    status = (
-        line("Carrying: ", palette.QUIET)
-        + line(f"{carried(scene.board):22}", palette.STRONG)
-        + line(" Last action: ", palette.QUIET)
-        + line(last, palette.STRONG)
-    )
+    status = line("Carrying: ", palette.QUIET) + line(f"{carried(scene.board):22}", palette.STRONG)
+    if scene.last_action is not None:
+        status += line(" Last action: ", palette.QUIET)
+        status += line(ACTION_NAMES[scene.last_action], palette.STRONG)
     margin, between = gap((width - board_width - panel_width - 3) // 2), gap(3)
     body = [
         margin + (left or gap(board_width)) + between + (right or ())

@@ -42,8 +42,8 @@ _PICTURES = {
         "######## #......# #......# #....#.# #....#.# #......# #......# ########",
     ),
     "locked": (
-        "###### ##..## #....# ##..## ##..## ######",
-        "######## ###..### ##....## ##....## ###..### ###..### ##....## ########",
+        ".####. .#..#. ###### ##..## ##..## ######",
+        "..####.. .##..##. .#....#. ######## ######## ###..### ###..### ########",
     ),
     "key": (
         "...... ###... #.#### ###.#. ...... ......",
@@ -58,12 +58,12 @@ _PICTURES = {
         "........ .######. .######. ........ .######. .######. .######. ........",
     ),
     "goal": (
-        ".##... .####. .##... .#.... .#.... ###...",
-        "..##.... ..####.. ..#####. ..###... ..#..... ..#..... .###.... ........",
+        "##..## ##..## ..##.. ..##.. ##..## ##..##",
+        "##..##.. ##..##.. ..##..## ..##..## ##..##.. ##..##.. ..##..## ..##..##",
     ),
     "right": (
-        ".#.... .###.. .##### .##### .###.. .#....",
-        "........ .##..... .####... .######. .######. .####... .##..... ........",
+        "...#.. ...##. ###### ###### ...##. ...#..",
+        "....#... ....##.. ....###. ######## ######## ....###. ....##.. ....#...",
     ),
 }
 _HEADINGS = ("right", "down", "left", "up")
@@ -112,11 +112,9 @@ def sprite(
     """With a direction, the agent stands on the cell, and what it carries shows in a corner."""
     kind, colour, _ = cell_parts(code)
     paper = palette.ROUTE[route - 1] if route else palette.FLOORS[odd]
-    style = palette.paint(palette.OBJECTS[colour], paper)
-    if kind == Kind.WALL:
-        style = palette.WALL
-    elif kind in (Kind.GOAL, Kind.LAVA) and direction is None:
-        style = palette.paint(palette.OBJECTS[colour], paper, reverse=True)
+    if kind in (Kind.GOAL, Kind.LAVA):
+        paper = palette.SHADOWS[colour]
+    style = palette.WALL if kind == Kind.WALL else palette.paint(palette.OBJECTS[colour], paper)
     cells = [[(char, style) for char in row] for row in _shape(_name(code), size, ascii)]
     if direction is not None:
         agent = palette.paint(palette.AGENT, paper, bold=True)
@@ -128,11 +126,11 @@ def sprite(
         if carrying != EMPTY and size > 2:
             load = palette.paint(palette.OBJECTS[cell_parts(carrying)[1]], paper, bold=True)
             badge = [(char, load) for char in _LETTERING[_name(carrying)][0]]
-            # The corners beside the agent's tip are free.
-            top, left = direction != 1, direction != 0
+            # The corners beside the arrow's tail are free.
+            top, left = direction != 3, direction != 2
             cells[0 if top else -1][slice(2) if left else slice(-2, None)] = badge
     elif route:
         mark = palette.paint(palette.ACCENT, paper, bold=True)
-        y, x = (size // 2, size) if kind == Kind.EMPTY else (-1, -1)
+        y, x = (size // 2, size) if kind == Kind.EMPTY else (0, -1)
         cells[y][x] = (_ROUTE_MARKS[ascii][route - 1], mark)
     return tuple(tuple(Segment.simplify(Segment(*cell) for cell in row)) for row in cells)

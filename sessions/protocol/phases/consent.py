@@ -4,13 +4,19 @@ from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
 from sessions.seat import Status
 from sessions.view import Control, Input, View
 
-_SAMPLE = "|█▀▄▒▶◀▲▼●|"
+GLYPH_SAMPLE = "|█▀▄▒▶◀▲▼●|"
 AGREE = Control(("y",), "I agree to take part", Input("consent", 1))
 DECLINE = Control(("x",), "I do not agree", Input("decline"))
 REALLY_DECLINE = Control(("e",), "end the study", Input("consent", 0))
 GO_BACK = Control(("enter",), "go back", Input("back"))
-PLAIN = Control(("t",), "plain characters", Input("ascii", 1))
-GRAPHIC = Control(("t",), "graphic characters", Input("ascii", 0))
+_LOOKS = (
+    Control(("t",), "plain characters", Input("ascii", 1)),
+    Control(("t",), "graphic characters", Input("ascii", 0)),
+)
+
+
+def other_look(ascii: bool) -> Control:
+    return _LOOKS[ascii]
 
 
 class Consent(Phase[PhaseSettings]):
@@ -19,15 +25,15 @@ class Consent(Phase[PhaseSettings]):
 
     def controls(self) -> tuple[Control, ...]:
         if self.page == "welcome":
-            return (*CONTINUE, GRAPHIC if self.person.ascii else PLAIN)
+            return (*CONTINUE, other_look(self.person.ascii))
         return (AGREE, DECLINE) if self.page == "form" else (GO_BACK, REALLY_DECLINE)
 
     def view(self) -> View:
         if self.page == "welcome":
-            text = self.say("welcome", sample=_SAMPLE)
+            text = self.say("welcome", sample=GLYPH_SAMPLE)
             if self.person.ascii:
-                text = tuple(line for line in text if _SAMPLE not in line)
-            return View(self.page, self.say("welcome_title")[0], text)
+                text = tuple(line for line in text if GLYPH_SAMPLE not in line)
+            return View(self.page, self.person.build.settings.title, text)
         form = tuple(self.person.build.manifest["consent_paragraphs"])
         text = form if self.page == "form" else self.say("decline")
         return View(self.page, self.say("consent_title")[0], text, progress=0.5)

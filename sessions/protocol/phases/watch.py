@@ -47,7 +47,9 @@ class Watch(Phase[WatchSettings]):
         text = self.say("mission", mission=scene.board.mission)
         if self.player.clip.shading:
             text += self.say("watch_map")
-        return View(str(self.showing), title, text, scene, progress=self.showing / count)
+        notice = self.say("watch_ended")[0] if self.player.at_end else ""
+        progress = self.showing / count
+        return View(str(self.showing), title, text, scene, notice=notice, progress=progress)
 
     def apply(self, given: Input, at: int) -> Record | None:
         if self.player and given.kind not in ("next", "previous"):

@@ -1,0 +1,128 @@
+"""Reading typed lines, and answering with what changed."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from sessions.live import LiveSession
+from sessions.protocol.phase import NEXT
+from sessions.view import TICK, Input, View
+from tui_study.plain.telling import PAUSE_WHILE_TYPING, prompt, tell, useful_controls
+from tui_study.screens.text import printable
+
+_GREETING = (
+    "This is the plain-text version. Wherever a key is named, type its letter and press Enter. "
+    "Several, with spaces between them, are taken in turn."
+)
+_TOO_SOON = "That Enter came right after the last, so it was ignored. Press it again to go on."
+
+
+def _meaning(view: View, words: str) -> Input | None:
+    controls = useful_controls(view)
+    named = (each for each in controls if words in (*each.keys, each.label.lower()))
+    return next((control.input for control in named), None)
+
+
+class _Conversation:
+    def __init__(self, live: LiveSession, write: Callable[[str], None]) -> None:
+        self.live = live
+        self.write = write
+        self.told: View | None = None
+        self.prompted: View | None = None
+
+    def say(self, *lines: str) -> None:
+        if lines:
+            self.write("".join(f"{printable(line)}\n" for line in lines))
+
+    def tell(self) -> None:
+        self.say(*tell(self.live.view, self.told))
+        self.told = self.live.view
+
+    async def send(self, given: Input) -> None:
+        self.live.send(given)
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Waits for any answer to be saved, and reads a clip to its end."""
+        while not self.live.ending:
+            if self.live.busy:
+                await self.live.settled()
+            if self.live.view.tick_after is None or not self.live.send(TICK):
+                return
+
+    def prompt(self) -> None:
+        self.say(*prompt(self.live.view, self.prompted))
+        self.prompted = self.live.view
+        self.write("> ")
+
+    async def take(self, typed: str) -> None:
+        view, words = self.live.view, typed.lower()
+        if self.live.paused:
+            return
+        if words == "?" or (words == "help" and view.entry is None):
+            self.told = self.prompted = None
+            self.tell()
+        elif view.entry is not None:
+            await self._answer(view.entry, typed)
+        elif not words:
+            if not self.live.press("enter") and view.input_for("enter"):
+                self.say(_TOO_SOON)
+            elif not view.input_for("enter"):
+                self.prompted = None
+            await self.catch_up()
+        else:
+            await self._commands(
+                [words] if _meaning(view, words) else words.replace(",", " ").split()
+            )
+
+    async def _commands(self, commands: list[str]) -> None:
+        screen = self.live.view.screen
+        for command in commands:
+            if self.live.view.screen != screen or self.live.ending:
+                return  # what was meant for one screen never spills into the next
+            if (given := _meaning(self.live.view, command)) is None:
+                self.say(f"{command[:40]} does nothing here.")
+                self.prompted = None
+                return
+            await self.send(given)
+
+    async def _answer(self, draft: str, typed: str) -> None:
+        if typed.lower() == PAUSE_WHILE_TYPING:
+            await self.send(Input("menu"))
+            return
+        for _ in draft:
+            self.live.send(Input("erase"))
+        if text := "".join(char if char.isprintable() else " " for char in typed):
+            self.live.send(Input("type", text))
+            if self.live.view.entry == text:
+                await self.send(NEXT)
+        else:
+            self.live.press("enter")
+            await self.catch_up()
+
+
+async def converse(
+    live: LiveSession, read_line: Callable[[], Awaitable[str | None]], write: Callable[[str], None]
+) -> None:
+    """Until the participant leaves, input ends or the session is ended. The caller closes it."""
+    talk, ended = _Conversation(live, write), asyncio.Event()
+    live.tick_scale = None
+    live.on_change, live.on_end = talk.tell, lambda ending: ended.set()
+    talk.say(_GREETING)
+    talk.tell()
+    ending = asyncio.ensure_future(ended.wait())
+    try:
+        while True:
+            await talk.catch_up()
+            if live.ending:
+                return
+            talk.prompt()
+            reading = asyncio.ensure_future(read_line())
+            try:
+                await asyncio.wait((reading, ending), return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                reading.cancel()
+            if live.ending or (typed := reading.result()) is None:
+                return
+            await talk.take(typed.strip())
+    finally:
+        ending.cancel()
