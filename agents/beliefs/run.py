@@ -56,12 +56,12 @@ def _learn(training: Training) -> list[CurvePoint]:
     stretch = -(-episodes // _CURVE_POINTS)
     curve: list[CurvePoint] = []
     total, reported, due = 0.0, 0, 0.0
-    with progress_bar("Learning Q and H", episodes, "episodes") as bar:
+    with progress_bar("Learning", episodes, "episodes") as bar:
         for played, episode_return in enumerate(training.episodes(), 1):
             total += episode_return
             if played % stretch == 0 or played == episodes:
                 curve.append(CurvePoint(played, total / (played - len(curve) * stretch)))
-                bar.set_postfix({"return": f"{curve[-1].mean_return:.3g}"}, refresh=False)
+                bar.set_description(f"Return {curve[-1].mean_return:.3g}", refresh=False)
                 total = 0.0
             if (now := time.monotonic()) > due:
                 bar.update(played - reported)

@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 
 beliefs = App(
     name="beliefs",
-    help="""Learn and show what a value-based agent expects to happen.
-
-Example:
+    help="Learn and show what a value-based agent expects to happen.",
+    help_epilogue="""Start with:
   tui-study beliefs train --env Taxi-v4 --out taxi
   tui-study beliefs explore taxi""",
 )
@@ -45,7 +44,7 @@ _CURVE_NAME = "learning-curve"
 _CURVE_ROWS = 10
 
 
-@beliefs.command
+@beliefs.command(help_epilogue="")
 def train(
     *,
     env: str,
@@ -164,7 +163,7 @@ def _open(
     return Explanation(subject, scene, at, chosen), player
 
 
-@beliefs.command
+@beliefs.command(help_epilogue="")
 def show(
     agent: Agent,
     /,
@@ -242,7 +241,7 @@ def _write_pictures(
     return files
 
 
-@beliefs.command
+@beliefs.command(help_epilogue="")
 def explore(
     agent: Agent,
     /,

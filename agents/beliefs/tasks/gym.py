@@ -65,7 +65,7 @@ class GymTask(Task):
             )
         ranges = list(_ranges(env.observation_space, name))
         require_bins(name, ranges.count(None), bins)
-        names = [f"value {at}" for at in range(len(ranges))] if len(ranges) > 1 else ["state"]
+        names = [f"obs[{at}]" for at in range(len(ranges))] if len(ranges) > 1 else ["state"]
         edges = iter(bins)
         self.space = Space(
             tuple(

@@ -12,6 +12,11 @@ from engine.errors import UserError
 Bins = tuple[tuple[float, ...], ...]
 
 
+def _short(edge: float) -> str:
+    """A typed edge stays as it is; a fraction such as 1/3 is rounded."""
+    return f"{edge:g}" if round(edge, 5) == edge or abs(edge) >= 1 else f"{edge:.2g}"
+
+
 @dataclass(frozen=True)
 class Part:
     """One component of an observation: whole numbers from `start`, or a quantity cut at `edges`."""
@@ -30,10 +35,10 @@ class Part:
         if not self.edges:
             return "any"
         if index == 0:
-            return f"<{self.edges[0]:.2g}"
+            return f"<{_short(self.edges[0])}"
         if index == len(self.edges):
-            return f"≥{self.edges[-1]:.2g}"
-        return f"{self.edges[index - 1]:.2g}…{self.edges[index]:.2g}"
+            return f"≥{_short(self.edges[-1])}"
+        return f"{_short(self.edges[index - 1])}…{_short(self.edges[index])}"
 
 
 def binned(name: str, edges: tuple[float, ...]) -> Part:

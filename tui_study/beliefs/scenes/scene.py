@@ -68,7 +68,7 @@ class Scene:
 
     def event(self, state: int, action: int) -> str:
         """What a visit to this pair means. Pairs that mean the same are added up."""
-        return f"{self.task.action_names[action]} at {self.describe(state)}"
+        return f"choose “{self.task.action_names[action]}” in state {self.name(state)}"
 
     def is_milestone(self, state: int, action: int) -> bool:
         """Whether a sentence about the agent's plan should mention this pair."""
