@@ -73,9 +73,9 @@ class Snapshot:
         rows = (self.connection.execute(sa.select(codes).where(each)).first() for each in matches)
         return next(filter(None, rows), None)
 
-    def events(self, participant: Participant) -> Iterator[Event]:
+    def events(self, participant: Participant, after: int = 0) -> Iterator[Event]:
         """Every event after the enrolment, in order: what a Session replays."""
-        return map(read_event, self._pages(_ROWS, participant.number, 0))
+        return map(read_event, self._pages(_ROWS, participant.number, after))
 
     def results(self, participant: Participant) -> Iterator[Event]:
         """Only the events with an outcome, and the notes."""

@@ -1,0 +1,58 @@
+import sys
+from functools import partial
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from tui_study.commands.options import IncludeScripted, Json, StudyDir
+from tui_study.commands.output import print_json, print_table
+
+
+def monitor(
+    directory: StudyDir,
+    /,
+    *,
+    stalled_after: Annotated[float, Parameter(validator=validators.Number(gt=0))] = 5.0,
+    include_scripted: IncludeScripted = False,
+    json: Json = False,
+) -> None:
+    """Watch who is where, the balance of the design, and who has stalled.
+
+    Enter shows one participant's current screen. Nothing you press reaches them. Without a
+    terminal, the tables are printed once.
+
+    Example: tui-study monitor my-study
+
+    Parameters
+    ----------
+    stalled_after
+        The minutes without a key after which someone unfinished counts as stalled.
+    """
+    from sessions.folder import StudyFolder
+    from sessions.store import Store
+    from tui_study.monitoring.overview import HEADINGS, read_overview
+
+    folder = StudyFolder(directory)
+    folder.current_build()
+    with Store(folder) as store:
+        read = partial(read_overview, store, stalled_after * 60, include_scripted)
+        if not json and sys.stdin.isatty() and sys.stdout.isatty():
+            from tui_study.monitoring.app import MonitorApp
+
+            MonitorApp(store, read).run(mouse=False)
+            return
+        overview = read()
+    if json:
+        print_json(overview.as_json())
+        return
+    print_table(overview.places_line, list(overview.counts), [list(overview.counts.values())])
+    print_table(
+        "Balance",
+        ["group", "places", "finished", "by order", "by variant"],
+        [
+            [*group[:3], *(" ".join(map(str, each)) for each in (group.orders, group.variants))]
+            for group in overview.balance
+        ],
+    )
+    title = f"Participants  {overview.scripted_line}".strip()
+    print_table(title, HEADINGS, [standing.cells() for standing in overview.everyone])

@@ -1,0 +1,50 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from engine.errors import UserError
+from tui_study.commands.options import StudyDir
+
+
+def replay(
+    directory: StudyDir,
+    participant: str,
+    /,
+    *,
+    speed: Annotated[float, Parameter(validator=validators.Number(gte=0.25, lte=64))] = 1.0,
+    out: Path | None = None,
+) -> None:
+    """Watch a recorded session as its participant saw it.
+
+    The agent's hidden play stands beside each prediction. Press ? for the keys.
+
+    Example: tui-study replay my-study p-bcdfghjkmn --speed 4
+
+    Parameters
+    ----------
+    participant
+        A participant id, code or recruitment id. `tui-study monitor` lists the ids.
+    speed
+        How many times faster than it happened, from 0.25 to 64.
+    out
+        Write this asciicast file, for asciinema, and show nothing.
+    """
+    from sessions.folder import StudyFolder
+    from sessions.store import Store
+    from tui_study.replaying.timeline import read_timeline
+
+    with Store(StudyFolder(directory)) as store:
+        timeline = read_timeline(store, participant)
+    if out:
+        from tui_study.replaying.asciicast import write_asciicast
+
+        write_asciicast(timeline, out, speed)
+        print(f"Wrote {out}. Watch it with: asciinema play {out}")
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        from tui_study.replaying.app import ReplayApp
+
+        ReplayApp(timeline, speed).run(mouse=False)
+    else:
+        raise UserError("A replay needs a terminal.", "Use one, or write a file: --out FILE.cast")

@@ -1,0 +1,1 @@
+"""A running study, watched without touching it."""

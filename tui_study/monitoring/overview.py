@@ -1,0 +1,169 @@
+"""Where everyone is, and how the design is filling. No event is read for this."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from sessions.definition.settings import StudySettings
+from sessions.seat import Status
+from sessions.store import Participant, Store
+
+# Those who need a look come first.
+STATES = ("stalled", "working", "away", "abandoned", *(s.value for s in Status if s != "active"))
+UNFINISHED = STATES[:4]
+_HOLDS_A_PLACE = (*STATES[:3], Status.FINISHED)
+HEADINGS = ("participant", "state", "where", "done", "idle", "group", "order", "variant")
+
+
+class Standing(NamedTuple):
+    participant: Participant
+    state: str
+    idle_s: int | None  # since the last key or connection, for someone unfinished
+    group: str
+
+    def cells(self) -> tuple[str, ...]:
+        who = self.participant
+        name = who.id + "*" * who.scripted
+        if who.seat is None:
+            return (name, self.state, *[""] * (len(HEADINGS) - 2))
+        return (
+            name,
+            self.state + ", away" * (self.state == "stalled" and not who.connected),
+            who.position or "consent" if who.status is Status.ACTIVE else "",
+            f"{who.progress:.0%}",
+            "" if self.idle_s is None else _roughly(self.idle_s),
+            self.group,
+            str(who.seat.order + 1),
+            str(who.seat.variant + 1),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        who, seat = self.participant, self.participant.seat
+        return {
+            "participant": who.id,
+            "state": self.state,
+            "scripted": who.scripted,
+            "connected": who.connected,
+            "position": who.position,
+            "progress": who.progress,
+            "idle_seconds": self.idle_s,
+            "group": self.group if seat else None,
+            "order": seat.order + 1 if seat else None,
+            "variant": seat.variant + 1 if seat else None,
+        }
+
+
+class Balance(NamedTuple):
+    """The places held in one between-participant group."""
+
+    group: str
+    places: int
+    finished: int
+    orders: list[int]
+    variants: list[int]
+
+
+class Overview(NamedTuple):
+    title: str
+    everyone: list[Standing]
+    counts: dict[str, int]
+    balance: list[Balance]
+    places: int  # held by people
+    quota: int | None
+    scripted: int
+    counts_scripted: bool
+
+    @property
+    def places_line(self) -> str:
+        taken = f"{self.places}" if self.quota is None else f"{self.places} of {self.quota}"
+        full = self.quota is not None and self.places >= self.quota
+        return f"Places taken: {taken}" + (", no quota" if self.quota is None else ", full" * full)
+
+    @property
+    def scripted_line(self) -> str:
+        counted = "counted" if self.counts_scripted else "not counted"
+        return f"* {self.scripted} scripted, {counted}" if self.scripted else ""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "places": self.places,
+            "quota": self.quota,
+            "counts": self.counts,
+            "scripted": self.scripted,
+            "counts_scripted": self.counts_scripted,
+            "balance": [group._asdict() for group in self.balance],
+            "participants": [standing.as_json() for standing in self.everyone],
+        }
+
+
+def _roughly(seconds: int) -> str:
+    for unit, length in (("d", 86_400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{seconds // length}{unit}"
+    return f"{seconds}s"
+
+
+def _group_names(settings: StudySettings) -> list[str]:
+    return list(settings.conditions) if settings.compare == "between" else ["all"]
+
+
+def _standing(who: Participant, group: str, now_ms: int, stalled_after_s: float) -> Standing:
+    if who.status is not Status.ACTIVE:
+        return Standing(who, who.status.value, None, group)
+    idle_ms = max(now_ms - who.active_ms, 0)
+    if who.abandoned:
+        state = "abandoned"
+    elif idle_ms >= stalled_after_s * 1000:
+        state = "stalled"
+    else:
+        state = "working" if who.connected else "away"
+    return Standing(who, state, idle_ms // 1000, group)
+
+
+def _balance(settings: StudySettings, placed: list[Standing]) -> list[Balance]:
+    """An earlier build's groups, orders and variants are shown as long as someone holds one."""
+
+    def tally(values: list[int], choices: int) -> list[int]:
+        counts = Counter(values)
+        return [counts[each] for each in range(max(choices, max(values, default=0) + 1))]
+
+    members: dict[str, list[Standing]] = {name: [] for name in _group_names(settings)}
+    for standing in placed:
+        members.setdefault(standing.group, []).append(standing)
+    groups = []
+    for name, group in members.items():
+        seats = [each.participant.seat for each in group if each.participant.seat]
+        orders = tally([seat.order for seat in seats], settings.design.orders)
+        variants = tally([seat.variant for seat in seats], settings.design.variants)
+        finished = sum(each.state == Status.FINISHED for each in group)
+        groups.append(Balance(name, len(group), finished, orders, variants))
+    return groups
+
+
+def read_overview(store: Store, stalled_after_s: float, include_scripted: bool) -> Overview:
+    with store.snapshot() as now:
+        participants, now_ms = now.participants(), now.now_ms
+    folder = store.folder
+    builds = {who.build for who in participants if who.seat}
+    names = {digest: _group_names(folder.build(digest).settings) for digest in builds}
+    everyone = [
+        _standing(
+            who, names[who.build][who.seat.group] if who.seat else "", now_ms, stalled_after_s
+        )
+        for who in participants
+    ]
+    everyone.sort(key=lambda standing: STATES.index(standing.state))
+    counted = [each for each in everyone if include_scripted or not each.participant.scripted]
+    placed = [each for each in counted if each.state in _HOLDS_A_PLACE]
+    counts = Counter(each.state for each in counted)
+    settings = folder.current_build().settings
+    return Overview(
+        settings.title,
+        everyone,
+        {state: counts[state] for state in STATES},
+        _balance(settings, placed),
+        sum(not each.participant.scripted for each in placed),
+        folder.settings.recruitment.quota,
+        sum(who.scripted for who in participants),
+        include_scripted,
+    )
