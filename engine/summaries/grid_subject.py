@@ -45,6 +45,13 @@ class GridSubject(Subject):
         """What the agent sees and carries."""
         return sight.views(self.state_rows, self.layout).reshape(self.mdp.size, -1)
 
+    @property
+    def salience(self) -> Floats:
+        """Falls off with a cell's distance from the agent."""
+        size = self.layout.view_size
+        across, depth = np.indices((size, size))
+        return np.exp(-(abs(across - size // 2) + (size - 1 - depth))).ravel()
+
     @cached_property
     def entropies(self) -> Floats:
         chances = self.episodes.probabilities

@@ -5,25 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.summaries.subject import Subject
 
 _TOO_ALIKE_PERCENTILE = 3
 _STATES_TO_SET_THE_SCALE = 300
-_PLACES_PER_E_FOLD = 2
 
 
-def differences(some: NDArray[Any], others: NDArray[Any]) -> Ints:
-    """For each pair of looks, the number of places where they differ."""
-    counts = np.zeros((len(some), len(others)), np.int16)
-    for mine, theirs in zip(some.T, others.T, strict=True):
-        counts += mine[:, None] != theirs
-    return counts.astype(np.int64)
-
-
-def resemblance(apart: Ints | Floats) -> Floats:
-    """1 for the same look, falling off exponentially."""
-    return np.exp(-apart / _PLACES_PER_E_FOLD)
+def differences(some: NDArray[Any], others: NDArray[Any], weights: Floats | None = None) -> Floats:
+    """For each pair of looks, the number of places where they differ, or those places' weight."""
+    totals = np.zeros((len(some), len(others)), np.float32)
+    for place, (mine, theirs) in enumerate(zip(some.T, others.T, strict=True)):
+        differs = mine[:, None] != theirs
+        totals += differs if weights is None else differs * np.float32(weights[place])
+    return totals.astype(float)
 
 
 class Variety:

@@ -4,21 +4,19 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from engine.arrays import Floats, Ints
-from engine.summaries.likeness import differences, resemblance
+from engine.summaries.likeness import differences
 from engine.summaries.subject import FAILURES, IDLE, PROGRESS, STEPS, SUCCESSES, Subject
 
 _ANCHORS = 96
 _STEPS_TO_LEARN_FROM = 20_000
 _COMMON_ACTIONS = 12  # rarer ones count as one
 _LANDMARKS_OF_A_KIND = 5
-_BROAD = 4  # how much further the broad likeness reaches than a close look
-_POLICY_WIDTH = 0.5
+_SHARPNESS = 12  # how much the nearest steps outvote the rest
 
 _PACE_TOLERANCE, _IDLE_TOLERANCE = 0.02, 0.02
-_FAILURE_WEIGHT, _LANDMARK_WEIGHT, _UNUSED_WEIGHT, _MIX_WEIGHT = 0.15, 0.04, 0.5, 1.0
+_FAILURE_WEIGHT, _LANDMARK_WEIGHT, _UNUSED_WEIGHT, _MIX_WEIGHT = 0.15, 0.04, 0.5, 2.0
 
 
 class Misfit:
@@ -40,31 +38,29 @@ class Misfit:
 
         typical = rng.permutation(len(actions))[:_STEPS_TO_LEARN_FROM]
         used = np.union1d(anchors, plays.states[np.r_[members.indices, typical]])
-        apart = differences(subject.looks[used], subject.looks[anchors])
-        close = resemblance(apart)
-        acts_alike = np.exp(-cdist(policy[used], policy[anchors], "cityblock") / _POLICY_WIDTH)
-        kernel = (close + resemblance(apart / _BROAD) + acts_alike) / 3
+        apart = differences(subject.looks[used], subject.looks[anchors], subject.salience)
+        kernel = np.exp(-apart)
+        # Dot products of these features give the kernel (Nystrom's approximation).
         values, vectors = np.linalg.eigh(kernel[used.searchsorted(anchors)])
         features = kernel @ (vectors / np.sqrt(np.maximum(values, 1e-3)))
+        taken = np.eye(policy.shape[1], dtype=np.float32)
 
-        def summed(steps: Any, by_state: Floats) -> Any:
-            """By row of `steps`, action and anchor."""
-            rows, marked = steps.tocoo().coords
-            kinds = policy.shape[1]
-            taken = sparse.csr_array(
-                (
-                    np.ones(len(rows), np.float32),
-                    (rows * kinds + actions[marked], used.searchsorted(plays.states[marked])),
-                ),
-                (steps.shape[0] * kinds, len(used)),
-            )
-            return (taken @ by_state.astype(np.float32)).reshape(steps.shape[0], kinds, -1)
+        def summed(steps: Any, by_state: Floats, chances: Any) -> Any:
+            """By row of `steps`, action and anchor. `chances` is by marked step and action."""
+            states = used.searchsorted(plays.states[steps.indices])
+            shape, by_state = (steps.shape[0], len(used)), by_state.astype(np.float32)
+            each = (sparse.csr_array((c, states, steps.indptr), shape) for c in chances.T)
+            return np.stack([matrix @ by_state for matrix in each], axis=1)
 
-        self._votes = summed(members, close + 1e-30)
-        everything = sparse.coo_array((np.ones(len(typical)), (0 * typical, typical)))
-        mean = summed(everything, features).ravel() / len(typical)
-        self._surplus = summed(members, features).reshape(len(self.counts), -1)
-        self._surplus -= self.counts[:, [STEPS]].astype(np.float32) * mean
+        shown = taken[actions[members.indices]]
+        self._votes = summed(members, np.exp(-_SHARPNESS * apart) + 1e-30, shown)
+        everything = sparse.csr_array((np.ones(len(typical)), typical, [0, len(typical)]))
+        mean = summed(everything, features, taken[actions[typical]]) / len(typical)
+        # A clip is held half to the agent's whole life, and half to what it does in those states.
+        usual = policy[plays.states[members.indices]].astype(np.float32)
+        surplus = summed(members, features, shown - usual / 2)
+        surplus -= self.counts[:, STEPS, None, None].astype(np.float32) * mean / 2
+        self._surplus = surplus.reshape(len(surplus), -1)
         self._squares = np.einsum("ij,ij->i", self._surplus, self._surplus)
 
     def rough(self, kept: Ints, strictness: float) -> Floats:

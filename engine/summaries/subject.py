@@ -45,6 +45,11 @@ class Subject(ABC):
         """A row for each state. The more places two rows differ in, the less alike they look."""
 
     @property
+    def salience(self) -> Floats:
+        """How much each place in a look bears on what is done next."""
+        return np.ones(self.looks.shape[1])
+
+    @property
     @abstractmethod
     def entropies(self) -> Floats:
         """Of the policy, at each step of `plays`."""

@@ -5,8 +5,9 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.grids.board import ACTION_COUNT
 from engine.policy import Observations
-from engine.summaries.likeness import differences, resemblance
+from engine.summaries.likeness import differences
 
+_PLACES_PER_E_FOLD = 2
 _LAPSE = 0.01  # no action is thought impossible
 
 
@@ -19,5 +20,5 @@ class LookalikeViewer:
 
     def probabilities(self, seen: Observations) -> Floats:
         apart = differences(seen.views.reshape(len(seen.rows), -1), self._looks)
-        votes = resemblance(apart) @ self._votes
+        votes = np.exp(-apart / _PLACES_PER_E_FOLD) @ self._votes
         return (1 - _LAPSE) * votes / votes.sum(axis=1, keepdims=True) + _LAPSE / ACTION_COUNT

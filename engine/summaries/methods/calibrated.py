@@ -17,7 +17,7 @@ from engine.summaries.summary import Selection
 
 _CANDIDATES = 6000
 _SHARE_AT_ENDINGS = 0.1
-_SHORTLIST = 200
+_SHORTLIST = 150
 _STRICTNESS_BY_ROUND = (0.1, 0.1, 0.3, 0.3, 1, 1, 3, 10, 10)
 _CLIPS_TO_PLACE = 40  # small summaries are searched several times over
 

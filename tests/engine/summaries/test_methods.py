@@ -1,0 +1,187 @@
+import math
+
+import numpy as np
+import pytest
+from minigrid.core.grid import Grid
+from minigrid.core.world_object import WorldObj
+
+from engine.behaviour import Behaviour
+from engine.errors import UserError
+from engine.mdp.measures import action_values
+from engine.scoring.comparison import compare_methods
+from engine.scoring.pace import pace
+from engine.summaries.document import summary_document
+from engine.summaries.settings import METHOD_NAMES, SummarySettings
+from engine.summaries.summarize import summarize
+from tests.summary_support import Fixed, Restless, bundled, world_of
+
+CLIP_METHODS = ("sampled", "highlights", "highlights-div", "critical", "calibrated")
+every_method = pytest.mark.parametrize("method", METHOD_NAMES)
+
+
+def lengths(summary):
+    return [len(sequence.actions) for sequence in summary.sequences]
+
+
+@every_method
+def test_every_step_shown_is_one_that_minigrid_makes(method):
+    behaviour = bundled("middling")
+    summary = summarize(behaviour, SummarySettings(method), 1)
+    assert len(summary.sequences) == 10
+    env = behaviour.world.make_env()
+    for sequence in summary_document(summary)["sequences"]:
+        first, *later = sequence["states"]
+        env.reset(seed=0)
+        env.grid = Grid.decode(np.array(first["grid"]))[0]
+        env.agent_pos, env.agent_dir = tuple(first["position"]), first["direction"]
+        env.carrying = first["carrying"] and WorldObj.decode(*first["carrying"])
+        for action, state in zip(sequence["actions"], later, strict=True):
+            env.step(action)
+            assert env.grid.encode().tolist() == state["grid"]
+            assert [[*env.agent_pos], env.agent_dir] == [state["position"], state["direction"]]
+            assert (env.carrying and [*env.carrying.encode()]) == state["carrying"]
+
+
+@every_method
+@pytest.mark.parametrize("steps", [3, 61])
+def test_steps_are_honoured_and_one_seed_gives_one_summary(method, steps):
+    settings = SummarySettings(method, steps=steps, episodes=200)
+    summary = summarize(bundled("A"), settings, 2)
+    assert steps - 3 * (method == "calibrated") <= sum(lengths(summary)) <= steps
+    assert min(lengths(summary)) > 0
+    assert summarize(bundled("A"), settings, 2).sequences == summary.sequences
+
+
+@pytest.mark.parametrize("steps", [None, 55])
+def test_random_is_matched_in_length_to_the_same_seeds_intentional(steps):
+    intentional, random = (
+        summarize(bundled("B"), SummarySettings(method, steps=steps), 3)
+        for method in ("intentional", "random")
+    )
+    assert lengths(random) == lengths(intentional)
+    assert random.sequences != intentional.sequences
+
+
+@pytest.mark.parametrize("method", CLIP_METHODS)
+def test_clips_are_unedited_parts_of_real_episodes(method):
+    played = bundled("novice").episodes(50, 4)
+    steps = np.array([f"<{s} {a}>" for s, a in zip(played.states, played.actions, strict=True)])
+    episodes = ["".join(each) for each in np.split(steps, played.bounds[1:-1])]
+    for clip in summarize(bundled("novice"), SummarySettings(method, episodes=50), 4).sequences:
+        text = "".join(f"<{s} {a}>" for s, a in zip(clip.states, clip.actions, strict=False))
+        assert any(text in episode for episode in episodes)
+
+
+@every_method
+@pytest.mark.parametrize(
+    "habit", [(1, 0, 0, 0, 0, 0, 0), (0, 0, 0, 0, 0, 0, 1), (1, 1, 0, 0, 0, 0, 0)]
+)
+def test_agents_that_never_finish_are_summarised(method, habit, doorkey):
+    behaviour = Behaviour(doorkey, Fixed(*habit))
+    summary = summarize(behaviour, SummarySettings(method, budget=3, episodes=4), 0)
+    assert summary.sequences
+    assert all(math.isfinite(sequence.log_intentionality) for sequence in summary.sequences)
+    assert not summary.subject.mdp.ends.any()
+    assert summary.subject.measures.centrality.sum() == pytest.approx(1)
+    assert pace(behaviour, summary).true_failure_share == 1
+
+
+def test_exact_extraction_is_what_sampling_tends_to_without_the_rarest_steps():
+    behaviour = bundled("A")
+    exact = summarize(behaviour, SummarySettings(extraction="exact"), 0)
+    assert summarize(behaviour, SummarySettings(extraction="exact"), 1).sequences == exact.sequences
+    subject, mdp = exact.subject, exact.subject.mdp
+    states = subject.row_numbers[mdp.states]
+    expected = 1000 * behaviour.visits[:, None] * behaviour.probabilities
+    assert {*zip(states, mdp.actions, strict=True)} == {*map(tuple, np.argwhere(expected >= 1))}
+    assert set(mdp.rewards) == {-0.5, 0, 0.5, 1}
+    sampled = summarize(behaviour, SummarySettings(episodes=5000), 0).subject
+    centrality = np.zeros((2, len(exact.rows)))
+    for row, each in zip(centrality, (subject, sampled), strict=True):
+        row[each.row_numbers] = each.measures.centrality
+    assert centrality[0] == pytest.approx(centrality[1], abs=0.004)
+
+
+def test_exact_extraction_refuses_an_agent_with_memory(doorkey):
+    with pytest.raises(UserError, match="without memory"):
+        summarize(Behaviour(doorkey, Restless()), SummarySettings(extraction="exact", episodes=2))
+
+
+@pytest.mark.parametrize(("importance", "rival"), [("worst", 0), ("second", -2)])
+def test_highlights_begins_at_the_most_important_state(importance, rival):
+    settings = SummarySettings("highlights", context=0, importance=importance)
+    summary = summarize(bundled("A"), settings)
+    mdp = summary.subject.mdp
+    values = action_values(mdp)
+    ranked = {s: sorted(values[mdp.choices.states == s]) for s in set(mdp.states)}
+    gaps = {state: q[-1] - q[rival] for state, q in ranked.items() if len(q) > 1}
+    assert summary.walks[0].states[0] == max(gaps, key=gaps.get)
+
+
+def test_highlights_repeats_a_state_and_the_varied_methods_do_not():
+    def focuses(method):
+        summary = summarize(bundled("A"), SummarySettings(method, context=0))
+        return {sequence.states[0] for sequence in summary.sequences}
+
+    assert len(focuses("highlights")) < 10
+    assert len(focuses("highlights-div")) == len(focuses("critical")) == 10
+
+
+def test_critical_begins_at_the_surest_choice():
+    behaviour = bundled("A")
+    first = summarize(behaviour, SummarySettings("critical", context=0)).sequences[0].states[0]
+    entropy = -(behaviour.probabilities * np.log(behaviour.probabilities)).sum(axis=1)
+    assert entropy[first] == entropy[behaviour.episodes().states].min()
+
+
+def test_pace_is_the_shortest_solution_scaled_by_progress_shown():
+    behaviour = bundled("A")
+    summary = summarize(behaviour, SummarySettings(), 0)
+    distances, truth = behaviour.world.table.distances, behaviour.evaluate()
+    fall = sum(distances[s.states[0]] - distances[s.states[-1]] for s in summary.sequences)
+    found = pace(behaviour, summary)
+    assert found.implied_steps == pytest.approx(9.8333 * sum(lengths(summary)) / fall, rel=1e-4)
+    assert found.true_steps == pytest.approx(truth.mean_steps, rel=1e-3)  # it almost always ends
+    assert (found.idle_share, found.true_idle_share) == (0, pytest.approx(truth.idle_share))
+
+
+@pytest.mark.parametrize("agent", ["novice", "middling", "B", "expert"])
+def test_calibrated_has_the_agents_pace_and_idle_share(agent):
+    summary = summarize(bundled(agent), SummarySettings("calibrated"), 5)
+    found = pace(bundled(agent), summary)
+    assert len(summary.sequences) == 10
+    assert found.steps_shown <= 100
+    assert found.error < 0.05
+    assert found.idle_share == pytest.approx(found.true_idle_share, abs=0.05)
+
+
+def test_calibrated_shows_deaths_in_lava_as_often_as_they_happen():
+    behaviour = Behaviour(world_of("MiniGrid-LavaGapS5-v0"), Fixed(1, 2, 4, 0, 0, 0, 0))
+    found = pace(behaviour, summarize(behaviour, SummarySettings("calibrated", episodes=300)))
+    assert found.true_failure_share == pytest.approx(1 - behaviour.evaluate().success_rate)
+    assert 0.3 < found.true_failure_share < 0.97
+    assert found.failure_share == pytest.approx(found.true_failure_share, abs=0.1)
+
+
+def test_viewers_learn_a_habit_from_clips_and_not_from_uniform_walks(doorkey):
+    behaviour = Behaviour(doorkey, Fixed(2, 1, 20, 1, 1, 1, 1))
+    settings = SummarySettings(steps=200, episodes=30)
+    methods = compare_methods(behaviour, ["sampled", "random"], settings, [0]).methods
+    for viewer in ("lookalike", "rules", "planner"):
+        errors = [methods[name].viewers[viewer].action_error for name in ("sampled", "random")]
+        assert errors[0] < 0.3 < errors[1]
+
+
+@pytest.mark.parametrize(
+    ("env", "listed"),
+    [("MiniGrid-DoorKey-5x5-v0", True), ("MiniGrid-Dynamic-Obstacles-5x5-v0", False)],
+)
+def test_agents_with_memory_and_unlisted_worlds_are_scored_by_sampling(env, listed):
+    settings = SummarySettings(steps=30, budget=3, episodes=10)
+    behaviour = Behaviour(world_of(env), Restless())
+    comparison = compare_methods(behaviour, METHOD_NAMES, settings, [0])
+    assert (comparison.exact, comparison.exact_distances) == (False, listed)
+    for result in comparison.methods.values():
+        assert 0 < result.steps_shown <= 30
+        assert ("planner" in result.viewers) == listed
+        assert 0 < result.viewers["rules"].action_error < 1
