@@ -1,5 +1,6 @@
 """The base of every app that shows views: one widget, and none of Textual's extras."""
 
+import re
 from typing import Any, ClassVar
 
 from textual import constants, events
@@ -35,6 +36,12 @@ class PageApp(App[str], inherit_bindings=False):
         if self.page.view.input_for(key) is None:
             self.page.scroll_with(key)
         self.take_key(key)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Pasted text can fill in an answer, but never works the controls."""
+        if self.page.view.entry is not None and fits(*self.size):
+            for character in re.sub(r"\s", " ", event.text):
+                self.take_key(character)
 
     def take_key(self, key: str) -> None:
         """`key` is named as in sessions.view.Control."""

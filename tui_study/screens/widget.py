@@ -1,5 +1,6 @@
 """The one widget: it shows a view, and repaints only the lines that changed."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from textual.geometry import Region
@@ -15,7 +16,7 @@ _SCROLL_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
 @lru_cache(maxsize=8192)
-def _strip(line: Line, width: int) -> Strip:
+def strip(line: Line, width: int) -> Strip:
     return Strip(line).adjust_cell_length(width, palette.TEXT)
 
 
@@ -26,13 +27,22 @@ class PageWidget(Widget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view = view
+        self.draw: Callable[[list[Line], int, int], object] | None = None  # in Textual's place
         self._page = Page([])
+        self._room = (0, 0)  # `size` asks the compositor each time
+
+    @property
+    def drawn(self) -> bool:
+        return self._room != (0, 0)
 
     def show(self, view: View, scroll: int | None = None) -> None:
         self.view = view
-        width, height = self.size
+        width, height = self._room
         before, self._page = self._page.lines, lay_out(view, width, height, scroll)
         after = self._page.lines
+        if self.draw:
+            self.draw(after, width, height)
+            return
         changed = [y for y in range(height) if before[y : y + 1] != after[y : y + 1]]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
@@ -42,8 +52,9 @@ class PageWidget(Widget):
             self.show(self.view, self._page.scroll + _SCROLL_STEPS[key])
 
     def on_resize(self) -> None:
+        self._room = self.size
         self.show(self.view)
 
     def render_line(self, y: int) -> Strip:
         lines = self._page.lines
-        return _strip(lines[y] if y < len(lines) else (), self.size.width)
+        return strip(lines[y] if y < len(lines) else (), self._room[0])

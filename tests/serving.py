@@ -1,0 +1,154 @@
+"""A real `tui-study serve` on loopback, and terminals that connect to it."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import asyncssh
+import pyte
+
+PATIENCE_S = 60
+KEYS = {
+    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
+    "space": " ", "tab": "\t", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~",
+}  # fmt: skip
+
+
+class Server:
+    """`with Server(folder.path, "--workers", 2) as server`. It restarts on the same SSH port."""
+
+    def __init__(self, path, *options, env=None, program=("-m", "tui_study")):
+        self.port = 0
+        self._command = [sys.executable, "-P", *program, "serve", path, *options]
+        self._env = env or {}
+        self._scratch = tempfile.TemporaryDirectory()
+        self._log = Path(self._scratch.name) / "log"
+        self.process = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        try:
+            if self.process and self.process.poll() is None:
+                self.stop()
+        finally:
+            self._last_output = self.output
+            self._scratch.cleanup()
+
+    @property
+    def output(self):
+        """Standard output and error of every run so far."""
+        return self._log.read_text() if self._log.exists() else getattr(self, "_last_output", "")
+
+    def start(self):
+        earlier = len(self.output)
+        command = [str(part) for part in (*self._command, "--port", self.port)]
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=os.environ | self._env,
+            )
+        deadline = time.monotonic() + PATIENCE_S
+        while "Ready." not in self.output[earlier:]:
+            assert self.process.poll() is None, self.output
+            assert time.monotonic() < deadline, self.output
+            time.sleep(0.02)
+        self.port = int(re.search(r"ssh -p (\d+)", self.output[earlier:])[1])
+        return self
+
+    def stop(self):
+        """By SIGTERM. Returns the exit status."""
+        self.process.terminate()
+        try:
+            return self.process.wait(PATIENCE_S)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+async def until(condition, describe=lambda: ""):
+    deadline = time.monotonic() + PATIENCE_S / 3
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"Timed out.\n{describe()}"
+        await asyncio.sleep(0.005)
+    return found
+
+
+class Display:
+    """What a person's terminal would show."""
+
+    def __init__(self, size=(80, 24)):
+        self.screen = pyte.Screen(*size)
+        self.received = bytearray()
+        self._stream = pyte.ByteStream(self.screen)
+
+    def feed(self, data):
+        self.received += data
+        self._stream.feed(data)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    async def sees(self, words):
+        await until(lambda: words in self.text, lambda: f"No {words!r} in:\n{self.text}")
+
+
+class Client(Display, asyncssh.SSHClientSession):
+    closed = False
+
+    def connection_made(self, chan):
+        self.channel = chan
+
+    def data_received(self, data, datatype):
+        self.feed(data)
+
+    def connection_lost(self, exc):
+        self.closed = True
+
+    def press(self, *keys):
+        self.channel.write("".join(KEYS.get(key, key) for key in keys).encode())
+
+    def resize(self, columns, rows):
+        if columns and rows:
+            self.screen.resize(rows, columns)
+        self.channel.change_terminal_size(columns, rows)
+
+    async def is_closed(self):
+        await until(lambda: self.closed, lambda: self.text)
+
+
+def connect(port, code, **options):
+    """With nothing of this machine's own SSH set-up."""
+    return asyncssh.connect(
+        "127.0.0.1", port, username=code, known_hosts=None, config=None, client_keys=None,
+        agent_path=None, gss_host=None, x509_trusted_certs=None, **options,
+    )  # fmt: skip
+
+
+@asynccontextmanager
+async def visit(port, code, term="xterm-256color", size=(80, 24), env=None):
+    """A Client in the study. With `term=None` it has no terminal."""
+    async with connect(port, code) as connection:
+        _, client = await connection.create_session(
+            lambda: Client(size), term_type=term, term_size=size, env=env or {}, encoding=None
+        )
+        client.connection = connection
+        yield client
