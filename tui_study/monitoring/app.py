@@ -25,7 +25,7 @@ _MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**9), 
 
 def _row(cells: Sequence[str], width: int, style: Style, marker: str = " ") -> Line:
     spare = min(width - SMALLEST[0], 24) // 2
-    widths = (13, 13, 19 + spare, 4, 4, 6 + spare, 5, 7)
+    widths = (13, 13, 20 + spare, 4, 4, 11 + spare, 3, 3)
     text = " ".join(set_cell_size(cell, room) for cell, room in zip(cells, widths, strict=True))
     return line(f"{marker}{text}", style)
 
@@ -36,8 +36,8 @@ def _balance(overview: Overview, width: int) -> list[Line]:
         name = "All conditions" if group.group == "all" else group.group
         text = (
             f"{name}: {group.places} placed, {group.finished} finished.  "
-            f"By order {' '.join(map(str, group.orders))}.  "
-            f"By variant {' '.join(map(str, group.variants))}."
+            f"Per order: {' '.join(map(str, group.orders))}.  "
+            f"Per variant: {' '.join(map(str, group.variants))}."
         )
         first, *rest = wrap(text, width - 4)
         lines += [gap(1) + first, *(gap(3) + each for each in rest)]

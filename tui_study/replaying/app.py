@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from textual.timer import Timer
 
-from tui_study.replaying import hidden_play
+from tui_study.replaying.hidden_play import hidden_play
 from tui_study.replaying.lines_app import (
     LinesApp,
     beside,
@@ -21,6 +21,7 @@ from tui_study.screens.page import SMALLEST, lay_out
 from tui_study.screens.text import Line, line
 
 SPEEDS = (0.25, 64.0)
+_PLAY_WIDTH = 39
 _SHORTEST_DRAW_S = 0.03  # frames that come faster are passed over
 _KEYS = (
     ("Space", "pause or play"),
@@ -155,27 +156,23 @@ class ReplayApp(LinesApp):
         if self._choosing is not None:
             return self._phase_list(self._choosing, height)
         view, theirs = self.timeline.view(self.at), self.timeline.frames[self.at].size
-        prediction = self.timeline.prediction(self.at) if self._shows_agent else None
         if self._bare:
-            prediction, room = None, (width, height)
-        else:
-            left = width - hidden_play.WIDTH - 2
-            room = (left if prediction and left >= SMALLEST[0] else width, height - 2)
-        columns, rows = page_size(theirs, *room)
-        page, self._scrolled = lay_out(view, columns, rows, self._scroll)
-        if self._bare:
+            page, self._scrolled = lay_out(view, *page_size(theirs, width, height), self._scroll)
             return page
-        page = page + [()] * (min(SMALLEST[1], height) - len(page))
+        prediction = self.timeline.prediction(self.at) if self._shows_agent else None
+        spare = width - _PLAY_WIDTH - 2
+        if prediction and view.scene and spare < SMALLEST[0]:
+            # The hidden play takes the place of the words.
+            view, theirs = view._replace(text=(), scene=view.scene._replace(story=())), SMALLEST
+        size = page_size(theirs, spare if prediction else width, height - 2)
+        page, self._scrolled = lay_out(view, *size, self._scroll)
+        page = page + [()] * (SMALLEST[1] - len(page))
         if prediction:
-            body = slice(2, len(page) - KEY_ROWS - 2)
-            play = hidden_play.hidden_play(
-                self.timeline.build,
-                prediction.outcome,
-                self._agent_steps,
-                body.stop - body.start,
-                view.ascii,
-            )
-            page[body] = beside(page[body], min(columns, width - hidden_play.WIDTH - 2), play)
+            left, body = min(size[0], spare), slice(2, len(page) - KEY_ROWS - 2)
+            room = (width - left - 2, body.stop - body.start)
+            build, steps = self.timeline.build, self._agent_steps
+            play = hidden_play(build, prediction.outcome, steps, *room, view.ascii)
+            page[body] = beside(page[body], left, play)
         help = keys(*_BRIEF, ("?", "keys"), ("Q", "quit"))
         return framed(page, cut(self._status(), width), help, height)
 
@@ -185,7 +182,7 @@ class ReplayApp(LinesApp):
         state = (
             f"{self.speed:g}x" if self.playing else "ended" if self.at == self.last else "paused"
         )
-        where = timeline.chapters[timeline.chapter(self.at)].name
+        where = timeline.chapters[timeline.chapter(self.at)].label
         note = frame.event.note if frame.event else None
         if note and note["about"] == "connect":
             where = f"connected: {note['door']}, {note['mode']}"
@@ -197,7 +194,7 @@ class ReplayApp(LinesApp):
         rows = [
             line(
                 f" {'>' if at == selected else ' '} {clock(frames[chapters[at].first].at_ms):>8}"
-                f"  {chapters[at].name} ",
+                f"  {chapters[at].label} ",
                 palette.CHOSEN if at == selected else palette.TEXT,
             )
             for at in in_sight(selected, len(chapters), height - 4)

@@ -8,11 +8,9 @@ from tui_study.screens import palette
 from tui_study.screens.board import board_lines
 from tui_study.screens.text import Line, line
 
-WIDTH = 38
-
 
 def hidden_play(
-    build: Build, outcome: dict[str, Any], step: int, height: int, ascii: bool
+    build: Build, outcome: dict[str, Any], step: int, width: int, height: int, ascii: bool
 ) -> list[Line]:
     """The agent after this many of its steps, or at the end of its play."""
     actions = build.play(outcome["agent"], outcome["scenario"], outcome["play"]).actions
@@ -21,12 +19,9 @@ def hidden_play(
     for action in taken:
         state = build.table.successors.item(state, action)
     last = f": {ACTION_NAMES[taken[-1]]}" if taken else ""
-    words = [
-        line(f"Step {len(taken)} of {len(actions)}{last}", palette.STRONG),
-        line(f"Agent        {len(actions):3} steps, {outcome['actual_ending']}"),
-        line(f"Participant  {outcome['steps']:3} steps, {outcome['ending']}"),
-        line(f"Agent's mean {outcome['expected_steps']:5.1f}", palette.QUIET),
-        line(f"Condition    {outcome['condition']}", palette.QUIET),
-    ]
-    board = board_lines(build.table.board(state), WIDTH, height - len(words) - 1, ascii)
-    return [line(f"Hidden play of {outcome['agent']}", palette.NOTICE), *board, *words]
+    heading = f"Hidden play, step {len(taken)} of {len(actions)}{last}"
+    totals = (
+        f"Agent {len(actions)} (mean {outcome['expected_steps']:.1f}), predicted {outcome['steps']}"
+    )
+    board = board_lines(build.table.board(state), width, height - 2, ascii)
+    return [line(heading, palette.NOTICE), *board, line(totals, palette.NOTICE)]

@@ -37,6 +37,7 @@ class Chapter(NamedTuple):
 
     first: int
     name: str
+    label: str  # with the agent and condition, which the participant was not told
 
 
 class Prediction(NamedTuple):
@@ -69,7 +70,7 @@ class Timeline:
         self._start_again()
         self.build = self._session.person.build
         self.frames = [Frame(None, SMALLEST, 0)]
-        self.chapters = [Chapter(0, self._session.position)]
+        self.chapters = [self._chapter_from(0)]
         self.predictions: list[Prediction] = []
         self._index(events)
         self._views = lru_cache(maxsize=64)(self._chunk)
@@ -77,6 +78,13 @@ class Timeline:
     def _start_again(self) -> None:
         self._session = replayed(self._folder, self.participant, ())
         self._reached = 0
+
+    def _chapter_from(self, first: int) -> Chapter:
+        name = self._session.position
+        for block in self._session.person.blocks:
+            if name.startswith(f"block {block.number}:"):
+                return Chapter(first, name, f"{name} ({block.agent}, {block.condition})")
+        return Chapter(first, name, name)
 
     def _index(self, events: Iterable[Event]) -> None:
         size, steps, round_began = SMALLEST, 0, 0
@@ -94,7 +102,7 @@ class Timeline:
             if event.outcome and event.outcome["record"] == "prediction":
                 self.predictions.append(Prediction(round_began, here, event.outcome))
             if event.outcome and self._session.position != self.chapters[-1].name:
-                self.chapters.append(Chapter(here, self._session.position))
+                self.chapters.append(self._chapter_from(here))
         if len(self.frames) > 1:  # the first screen was drawn in the window of the first connection
             self.frames[0] = self.frames[0]._replace(size=self.frames[1].size)
 

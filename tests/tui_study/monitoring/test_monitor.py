@@ -1,0 +1,148 @@
+import time
+from functools import partial
+
+import pytest
+
+from sessions.store import Snapshot, Store, StoreError
+from tests.stored import DAY, arrive, in_loop, until, with_quota
+from tests.studies import TINY, make_study
+from tests.watching import record, shown, steering
+from tui_study.monitoring import app as monitor_app
+from tui_study.monitoring.app import MonitorApp
+from tui_study.monitoring.onlooker import Onlooker
+from tui_study.monitoring.overview import read_overview
+
+BETWEEN = 'compare = "between"\n' + TINY + '[conditions.control]\nmethod = "none"\n'
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(monitor_app, "OVERVIEW_EVERY_S", 0.05)
+    return with_quota(make_study(tmp_path, BETWEEN), 4)
+
+
+def populate(folder, now, enrol):
+    """One participant in each state, whose ids it returns."""
+    ids = {}
+    for state, ago in [
+        ("abandoned", 2 * DAY),
+        ("withdrawn", DAY),
+        ("finished", 3600),
+        ("stalled", 900),
+        ("away", 90),
+        ("working", 5),
+    ]:
+        with Store(folder, utc=lambda ago=ago: now - ago) as store:
+            hold = enrol(store)
+            stop = (lambda view: False) if state == "finished" else steering
+            record(store, hold, stop, connected=state == "working")
+            if state == "withdrawn":
+                store.withdraw(hold.participant.id)
+            ids[state] = hold.participant.id
+    return ids
+
+
+def monitor_of(store, include_scripted=False):
+    return MonitorApp(store, partial(read_overview, store, 300, include_scripted))
+
+
+def test_states_balance_and_quota(folder, cli):
+    ids = populate(folder, time.time() + 4, arrive)
+    with Store(folder) as store:
+        store.enrol_scripted(3, seed=0)
+    report = cli("monitor", folder.path, "--json").json
+    people = [each for each in report["participants"] if not each["scripted"]]
+    assert {each["state"]: each["participant"] for each in people} == ids
+    assert (people[0]["state"], people[0]["position"]) == ("stalled", "block 1: predict")
+    assert (report["places"], report["quota"], report["scripted"]) == (4, 4, 3)
+    assert {each["group"]: each["orders"] for each in report["balance"]} == {
+        "intentional": [2],
+        "control": [2],
+    }
+    everyone = cli("monitor", folder.path, "--json", "--include-scripted").json
+    assert (sum(each["places"] for each in everyone["balance"]), everyone["places"]) == (7, 4)
+    patient = cli("monitor", folder.path, "--json", "--stalled-after", 60).json
+    assert patient["counts"]["stalled"] == 0
+
+    table = cli("monitor", folder.path).out
+    assert "Places taken: 4 of 4, full" in table
+    assert all(name in table for name in ids.values())
+    assert "\x1b" not in table
+
+
+@in_loop
+async def test_it_follows_one_screen_and_lets_an_erasure_finish(folder):
+    with Store(folder) as store:
+        app = monitor_of(store)
+        async with app.run_test() as pilot:
+            assert "Nobody." in shown(app)
+            await pilot.press("enter", "down")
+            recording = record(store, arrive(store), steering, connected=True)
+            await until(lambda: "1 working" in shown(app))
+            await pilot.press("enter")
+            await until(lambda: "steps so far: 3" in shown(app))
+            await pilot.press("left", "n", "space")
+            assert store.participants()[0].events == recording.events
+            recording.apply(recording.session.view().input_for("n"), 0)
+            store.append([recording.batch(connected=True)])
+            await until(lambda: "steps so far: 4" in shown(app))
+            store.withdraw(recording.participant.id)
+            await until(store.scrub)
+            await until(lambda: "Nothing is kept" in shown(app))
+
+
+def test_each_event_is_read_once(folder, monkeypatch):
+    read, events = [], Snapshot.events
+
+    def counting(*arguments, **options):
+        for event in events(*arguments, **options):
+            read.append(event.number)
+            yield event
+
+    monkeypatch.setattr(Snapshot, "events", counting)
+    with Store(folder) as store:
+        recording = record(store, arrive(store), steering)
+        onlooker = Onlooker(store, 1)
+        read_overview(store, 300, True)
+        onlooker.catch_up()
+        onlooker.catch_up()
+    assert read == list(range(1, recording.events + 1))
+    assert onlooker.view == recording.session.view()
+
+
+@in_loop
+async def test_a_failing_store_is_shown_and_outlasted(folder, monkeypatch):
+    def fail():
+        raise StoreError("The database is down.", "Wait.")
+
+    with Store(folder) as store:
+        app = monitor_of(store)
+        async with app.run_test():
+            with monkeypatch.context() as patch:
+                patch.setattr(store, "snapshot", fail)
+                await until(lambda: "Not up to date. The database is down." in shown(app))
+            await until(lambda: "Showing everyone" in shown(app))
+
+
+@pytest.mark.parametrize(
+    ("size", "keys"),
+    [
+        ((80, 24), []),
+        ((80, 24), ["f", "f"]),
+        ((80, 24), ["b"]),
+        ((80, 24), ["enter"]),
+        ((170, 26), ["down"]),
+    ],
+    ids=["list", "stalled", "balance", "screen", "wide"],
+)
+def test_screens(snap_compare, folder, size, keys):
+    now = 1_800_000_000
+    populate(folder, now, lambda store: store.enrol_scripted(1, seed=1)[0])
+    with Store(folder, utc=lambda: now) as store:
+        app = monitor_of(store, include_scripted=True)
+
+        async def look(pilot):
+            await pilot.press(*keys)
+            await until(lambda: "Reading" not in shown(app))
+
+        assert snap_compare(app, terminal_size=size, run_before=look)
