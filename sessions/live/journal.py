@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
+from engine.errors import UserError
 from sessions.codes import code_digest, new_code
 from sessions.events import note
 from sessions.live.session import Clock, Ending, LiveSession, Terms
@@ -242,7 +243,7 @@ class Journal:
         began = time.monotonic()
         if not self._scrub_owed or began < self._next_scrub:
             return
-        with suppress(StoreError):
+        with suppress(UserError):
             self._scrub_owed = not self.store.scrub()
         took = time.monotonic() - began
         if self._scrub_owed:

@@ -17,6 +17,7 @@ DATABASE_VARIABLE = "TUI_STUDY_DATABASE"
 FILE_NAME = "study.db"
 LOCK_WAIT_S = 30
 ROWS_PER_STATEMENT = 500
+_OWNS_EVENTS = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'events'::regclass"
 
 # Alembic's own table, declared here so that opening a store need not import Alembic.
 _version = sa.Table(
@@ -139,6 +140,11 @@ class Database:
         with self._connection(isolation_level="AUTOCOMMIT") as connection:
             if not _older_transactions_end(connection):
                 return False
+            if not connection.exec_driver_sql(_OWNS_EVENTS).scalar():  # VACUUM would only warn
+                raise UserError(
+                    f"This user may not rewrite the tables of {self.name}.",
+                    "Connect as the user who owns them.",
+                )
             connection.exec_driver_sql("SET lock_timeout = '500ms'")
             try:
                 connection.exec_driver_sql("VACUUM (FULL, ANALYZE) events, participants, codes")

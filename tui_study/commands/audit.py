@@ -5,7 +5,7 @@ from tui_study.commands.options import Json, StudyDir
 from tui_study.commands.output import print_json
 
 
-def audit(directory: StudyDir, /, *, expect: str | None = None, json: Json = False) -> int:
+def audit(dir: StudyDir, *, expect: str | None = None, json: Json = False) -> int:
     """Verify every build and hash chain, and replay every event. Exits 1 on a fault.
 
     Publish the digest it prints. Whoever can write to the database can rewrite the chains, but
@@ -28,7 +28,7 @@ def audit(directory: StudyDir, /, *, expect: str | None = None, json: Json = Fal
             raise UserError(
                 "--expect is not a digest.", "Give all 64 characters that audit printed."
             )
-    with Store(StudyFolder(directory)) as store:
+    with Store(StudyFolder(dir)) as store:
         report = run_audit(store, expect)
     if json:
         faults = [fault._asdict() for fault in report.faults]

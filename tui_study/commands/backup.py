@@ -4,7 +4,7 @@ from tui_study.commands.options import Json, StudyDir
 from tui_study.commands.output import print_json
 
 
-def backup(directory: StudyDir, /, *, out: Path, json: Json = False) -> None:
+def backup(dir: StudyDir, *, out: Path, json: Json = False) -> None:
     """Copy a study as it stands at one moment. The server may be running.
 
     The copy is a study folder with its data in SQLite, whichever database the study uses.
@@ -20,7 +20,7 @@ def backup(directory: StudyDir, /, *, out: Path, json: Json = False) -> None:
     from sessions.store import Store
     from sessions.store.copying import back_up
 
-    with Store(StudyFolder(directory)) as store:
+    with Store(StudyFolder(dir)) as store:
         back_up(store, out)
     with Store(StudyFolder(out), url="") as copy, copy.snapshot() as now:
         count, digest = now.enrolled(), now.digest()

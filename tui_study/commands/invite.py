@@ -10,8 +10,7 @@ MOST_CODES = 100_000
 
 
 def invite(
-    directory: StudyDir,
-    /,
+    dir: StudyDir,
     *,
     count: Annotated[
         int | None, Parameter(name=["--count", "-n"], validator=validators.Number(gte=1))
@@ -58,7 +57,7 @@ def invite(
         raise UserError(f"{count:,} codes are too many.", f"Ask for at most {MOST_CODES:,}.")
     if revoke == []:
         raise UserError("--revoke was given no code.", "Name the codes or participants.")
-    with Store(StudyFolder(directory)) as store:
+    with Store(StudyFolder(dir)) as store:
         if revoke:
             store.revoke(*revoke)
             print_json({"revoked": len(revoke)}) if json else print(f"Revoked {len(revoke)}.")

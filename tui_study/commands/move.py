@@ -5,7 +5,7 @@ from tui_study.commands.options import Json, StudyDir
 from tui_study.commands.output import print_json
 
 
-def move(directory: StudyDir, /, *, to: str | None = None, json: Json = False) -> None:
+def move(dir: StudyDir, *, to: str | None = None, json: Json = False) -> None:
     """Move a study's data from its SQLite file to an empty PostgreSQL database.
 
     Stop the server first. The audit digest stays the same.
@@ -23,7 +23,7 @@ def move(directory: StudyDir, /, *, to: str | None = None, json: Json = False) -
     from sessions.store.copying import move_data
     from sessions.store.database import FILE_NAME
 
-    folder = StudyFolder(directory)
+    folder = StudyFolder(dir)
     url = to or os.environ.get(DATABASE_VARIABLE) or folder.settings.server.database
     old_file = folder.data / FILE_NAME
     if not url:

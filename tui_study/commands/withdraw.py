@@ -5,9 +5,7 @@ from tui_study.commands.options import Json, StudyDir
 from tui_study.commands.output import print_json
 
 
-def withdraw(
-    directory: StudyDir, participant: str, /, *, wait: float = 60, json: Json = False
-) -> None:
+def withdraw(dir: StudyDir, participant: str, *, wait: float = 60, json: Json = False) -> None:
     """Erase one person's data for good. The server may be running.
 
     Backups, earlier exports and a database server's own logs keep what they hold.
@@ -24,9 +22,9 @@ def withdraw(
     from sessions.folder import StudyFolder
     from sessions.store import Store
 
-    with Store(StudyFolder(directory)) as store:
+    with Store(StudyFolder(dir)) as store:
         erased = store.withdraw(participant)
-        again = f"run `tui-study withdraw {directory} {erased.id}` again."
+        again = f"run `tui-study withdraw {dir} {erased.id}` again."
         deadline = time.monotonic() + wait
         problem = f"{erased.id} is withdrawn, but traces of their data remain in the files."
         try:

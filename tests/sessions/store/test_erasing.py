@@ -1,3 +1,4 @@
+import asyncio
 from random import Random
 
 import pytest
@@ -5,10 +6,12 @@ import pytest
 from sessions.audit import audit
 from sessions.codes import new_code
 from sessions.events import note
+from sessions.live import Ending, Journal
 from sessions.recording import Recording
 from sessions.seat import Status
 from sessions.store import Participant, Store
-from tests.stored import arrive, finish, run_sql, stored_bytes
+from tests.postgres import PASSWORD
+from tests.stored import arrive, finish, in_loop, run_sql, stored_bytes, until
 
 MARKER = "my-private-marker"
 
@@ -46,6 +49,8 @@ def test_withdrawing_leaves_only_the_head_and_the_same_digest(store, cli):
     files = stored_bytes(store)
     assert not any(trace in files for trace in traces)
     assert b"somebody-else" in files
+    if store.database.is_sqlite:  # stale copies are rare, so check that the file was rewritten
+        assert run_sql(store, "PRAGMA freelist_count") == [(0,)]
     remains = Participant(2, person.id, Status.WITHDRAWN, False, person.head)
     assert store.find(person.id) == remains
     assert set(run_sql(store, "SELECT * FROM participants WHERE number = 2")[0][5:]) == {None}
@@ -71,3 +76,42 @@ def test_a_wrong_name_erases_nobody(store, cli, name):
     person = finish(store, arrive(store))
     assert cli("withdraw", store.folder.path, name).status == 2
     assert store.participants() == [person]
+
+
+def test_a_user_who_cannot_rewrite_the_tables_is_not_told_that_the_data_is_gone(
+    folder, postgres, cli, monkeypatch
+):
+    url = postgres.new_database()
+    with Store(folder, url) as owner:
+        person = arrive(owner).participant
+        run_sql(
+            owner,
+            f"CREATE ROLE guest LOGIN PASSWORD '{PASSWORD}'",
+            "GRANT pg_read_all_data, pg_write_all_data TO guest",
+        )
+    monkeypatch.setenv("TUI_STUDY_DATABASE", url.replace("//study:", "//guest:"))
+    result = cli("withdraw", folder.path, person.id)
+    assert result.status == 2
+    assert "traces" in result.err
+    assert "owns them" in result.err
+
+
+@in_loop
+async def test_withdrawing_while_the_server_writes_erases_one_and_loses_nobody_else(store, cli):
+    async with Journal(store, tick_scale=None, heartbeat_s=0.05, slow_s=60) as journal:
+        codes = store.invite(2)
+        leaver, stayer = [await journal.connect(code, "direct", "screen") for code in codes]
+        leaver.send(note("typed", text=MARKER))
+        await leaver.settled()
+        command = asyncio.create_task(
+            asyncio.to_thread(cli, "withdraw", store.folder.path, codes[0])
+        )
+        taken = 0
+        while not command.done():
+            leaver.send(note("typed", text=MARKER))
+            taken += stayer.press("t")
+            await stayer.settled()
+        assert command.result().status == 0
+        await until(lambda: leaver.ending is Ending.WITHDRAWN)
+        assert MARKER.encode() not in stored_bytes(store)
+    assert audit(store)[2:] == (2, 1, taken + 1)
