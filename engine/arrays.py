@@ -28,3 +28,8 @@ def draw(probabilities: Floats, rng: np.random.Generator) -> Ints:
     """One column per row, by that row's probabilities."""
     cumulative = probabilities.cumsum(axis=1)
     return (cumulative <= rng.random((len(cumulative), 1)) * cumulative[:, -1:]).sum(axis=1)
+
+
+def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The values added up by group number, for at least that many groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)

@@ -23,15 +23,19 @@ def accumulate(matrix: Any, first: Floats, terms: int) -> Floats:
 
     blocks, odd = divmod(terms, _BLOCK)
     total, term = add_up(first, odd)
-    for blocks_left in reversed(range(blocks)):
+    leading = np.zeros_like(term)  # the first term of every block; the others follow from their sum
+    for blocks_left in range(blocks, 0, -1):
         size = np.abs(term).sum()
         if size < _NEGLIGIBLE:
             break
-        block, following = add_up(term, _BLOCK)
+        following = term
+        for _ in range(_BLOCK):
+            following = matrix @ following
         ratio = np.abs(following).sum() / size
         if np.abs(following - ratio * term).sum() < _SETTLED * size:
             # Each further block is the one before, scaled.
-            return total + block * (ratio ** np.arange(blocks_left + 1)).sum()
-        total += block
+            leading += term * (ratio ** np.arange(blocks_left)).sum()
+            break
+        leading += term
         term = following
-    return total
+    return total + add_up(leading, _BLOCK)[0]

@@ -23,13 +23,14 @@ class Extraction(NamedTuple):
 def extract(behaviour: Behaviour, episodes: Episodes, exact: bool) -> Extraction:
     """Counts the episodes' transitions, or keeps those expected at least once in as many."""
     rows, table = episodes.rows, behaviour.world.table
+    starts = np.zeros(len(rows))
     if not exact:
         pairs = episodes.states * ACTION_COUNT + episodes.actions
         keys, counts = np.unique(pairs * len(rows) + episodes.next_states, return_counts=True)
         pairs, next_states = np.divmod(keys, len(rows))
         states, actions = np.divmod(pairs, ACTION_COUNT)
         weights = counts.astype(float)
-        starts = np.bincount(episodes.states[episodes.bounds[:-1]], minlength=len(rows)) * 1.0
+        np.add.at(starts, episodes.states[episodes.bounds[:-1]], 1)
     elif table is None or behaviour.visits is None or behaviour.probabilities is None:
         raise UserError(
             "An exact MDP needs a world that can be listed and an agent without memory.",
@@ -39,7 +40,6 @@ def extract(behaviour: Behaviour, episodes: Episodes, exact: bool) -> Extraction
         expected = len(episodes.lengths) * behaviour.visits[:, None] * behaviour.probabilities
         states, actions = np.nonzero(expected >= 1 - 1e-9)
         next_states, weights = table.successors[states, actions], expected[states, actions]
-        starts = np.zeros(len(rows))
         starts[table.starts] = table.start_probabilities * np.isin(table.starts, states)
         if not starts.any():
             raise UserError(

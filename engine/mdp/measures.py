@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from engine.arrays import Floats
+from engine.arrays import Floats, sums_by
 from engine.mdp.model import Choices, Mdp
 from engine.series import accumulate
 
@@ -23,7 +24,7 @@ class Measures:
 
 
 def _unevenness(choices: Choices, values: Floats) -> Floats:
-    defined = (choices.counts > 1) & (choices.by_state(np.add, values) > 0)
+    defined = (choices.counts > 1) & (choices.total(values) > 0)
     evenness = choices.entropy(values) / np.log(np.maximum(choices.counts, 2))
     return np.where(defined, 1 - evenness, 0).round(_DIGITS).clip(0, 1)
 
@@ -31,13 +32,16 @@ def _unevenness(choices: Choices, values: Floats) -> Floats:
 def measure(mdp: Mdp) -> Measures:
     choices = mdp.choices
     rewards = choices.mean(mdp.rewards)
-    gains = rewards - choices.by_state(np.minimum, rewards)[choices.states]
-    scale = choices.by_state(np.maximum, choices.mean(np.abs(mdp.rewards)))
+    least = np.full(mdp.size, np.inf)
+    np.minimum.at(least, choices.states, rewards)
+    gains = rewards - least[choices.states]
+    scale = sums_by(mdp.states, np.abs(mdp.rewards), mdp.size)
     gains[gains < 10.0**-_DIGITS * scale[choices.states]] = 0
     belief = _unevenness(choices, choices.probabilities)
     desire = _unevenness(choices, gains)
     intentionality = (1 + belief) * (1 + desire)
-    visits = accumulate(mdp.backwards, mdp.starts, mdp.step_limit + 1)
+    # With rows this short and uneven, COO multiplies two or three times as fast as CSR.
+    visits = accumulate(sparse.coo_matrix(mdp.forwards).T, mdp.starts, mdp.step_limit + 1)
     return Measures(
         belief,
         desire,
@@ -49,6 +53,6 @@ def measure(mdp: Mdp) -> Measures:
 
 def action_values(mdp: Mdp) -> Floats:
     """The Q of the table's own policy, by choice."""
-    immediate = np.bincount(mdp.states, mdp.probabilities * mdp.rewards, mdp.size)
-    values = accumulate(DISCOUNT * mdp.forwards, immediate, mdp.step_limit)
+    immediate = sums_by(mdp.states, mdp.probabilities * mdp.rewards, mdp.size)
+    values = accumulate(DISCOUNT * sparse.coo_matrix(mdp.forwards), immediate, mdp.step_limit)
     return mdp.choices.mean(mdp.rewards + DISCOUNT * values[mdp.next_states])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, sums_by
 
 
 class Transitions(NamedTuple):
@@ -42,18 +42,21 @@ class Mdp:
     @classmethod
     def of(cls, rows: Transitions, ends: Bools, starts: Floats, step_limit: int) -> "Mdp":
         """Merges repeated rows, and scales each state's weights to add to 1."""
-        keys = (rows.states * (rows.actions.max() + 1) + rows.actions) * len(ends)
+        keys = rows.states * (rows.actions.max() + 1)
+        keys += rows.actions
+        keys *= len(ends)
         keys += rows.next_states
         order = keys.argsort(kind="stable")
-        runs = run_starts(keys[order])
-        weights = np.add.reduceat(rows.weights[order], runs)
-        rewards = np.add.reduceat((rows.weights * rows.rewards)[order], runs) / weights
-        first = order[runs]
-        states = rows.states[first]
+        weights, rewards = rows.weights[order], rows.rewards[order]
+        if len(runs := run_starts(keys[order])) < len(order):
+            rewards = np.add.reduceat(weights * rewards, runs)
+            weights, order = np.add.reduceat(weights, runs), order[runs]
+            rewards /= weights
+        states = rows.states[order]
         return cls(
             states,
-            rows.actions[first],
-            rows.next_states[first],
+            rows.actions[order],
+            rows.next_states[order],
             weights / np.bincount(states, weights)[states],
             rewards,
             ends,
@@ -113,25 +116,25 @@ class Choices:
 
     def __init__(self, mdp: Mdp) -> None:
         self._mdp = mdp
-        self._first_rows = run_starts(mdp.states, mdp.actions)
-        self.states = mdp.states[self._first_rows]
-        self.probabilities = np.add.reduceat(mdp.probabilities, self._first_rows)
+        first_rows = run_starts(mdp.states, mdp.actions)
+        self.states = mdp.states[first_rows]
+        self._choice_of_row = np.arange(len(first_rows)).repeat(
+            np.diff(first_rows, append=len(mdp.states))
+        )
+        self.probabilities = sums_by(self._choice_of_row, mdp.probabilities)
         self.counts = np.bincount(self.states, minlength=mdp.size)
-        self._first_choices = run_starts(self.states)
 
     def mean(self, by_row: Floats) -> Floats:
         """For each choice, over its next states."""
-        weighted = np.add.reduceat(by_row * self._mdp.probabilities, self._first_rows)
+        weighted = sums_by(self._choice_of_row, by_row * self._mdp.probabilities)
         return weighted / self.probabilities
 
-    def by_state(self, combine: np.ufunc, by_choice: Floats) -> Floats:
-        """Such as each state's sum or minimum; 0 where it has no choices."""
-        result = np.zeros(self._mdp.size)
-        result[self.counts > 0] = combine.reduceat(by_choice, self._first_choices)
-        return result
+    def total(self, by_choice: Floats) -> Floats:
+        """For each state."""
+        return sums_by(self.states, by_choice, self._mdp.size)
 
     def entropy(self, by_choice: Floats) -> Floats:
         """In nats, of each state's values once they are scaled to add to 1."""
-        totals = self.by_state(np.add, by_choice)[self.states]
+        totals = self.total(by_choice)[self.states]
         shares = np.divide(by_choice, totals, out=np.ones_like(totals), where=by_choice > 0)
-        return self.by_state(np.add, -shares * np.log(shares))
+        return self.total(-shares * np.log(shares))

@@ -1,6 +1,7 @@
 """The most intentional path from a state to a goal."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -23,18 +24,19 @@ class PathSearch:
         self._ends = mdp.ends
         self._centrality = measures.centrality
         self._rank: Floats = np.where(mdp.ends, np.inf, measures.centrality)
-        walk = mdp.forwards
         with np.errstate(divide="ignore"):
-            costs = (TIE_BREAK - np.log(measures.search_weight))[walk.indices]
-        if weigh_probability:
-            costs -= np.log(np.minimum(walk.data, 1))
-        costs[np.isinf(costs)] = 0
-        self._costs = sparse.csr_array((costs, walk.indices, walk.indptr), walk.shape, copy=True)
-        self._costs.eliminate_zeros()
+            entering = TIE_BREAK - np.log(measures.search_weight)  # infinite where never entered
+
+        def costs(walk: Any, by_edge: Floats) -> Any:
+            if weigh_probability:
+                by_edge -= np.log(np.minimum(walk.data, 1))
+            return sparse.csr_array((by_edge, walk.indices, walk.indptr), walk.shape)
+
+        self._costs = costs(mdp.forwards, entering[mdp.forwards.indices])
         self._to_an_end = np.full(mdp.size, np.inf)
         if mdp.ends.any():
-            ends = np.flatnonzero(mdp.ends)
-            self._to_an_end = dijkstra(self._costs.T.tocsr(), indices=ends, min_only=True)
+            back = costs(mdp.backwards, entering.repeat(np.diff(mdp.backwards.indptr)))
+            self._to_an_end = dijkstra(back, indices=np.flatnonzero(mdp.ends), min_only=True)
         self._found: dict[int, tuple[list[int], dict[int, int]]] = {}
 
     def _search(self, source: int) -> tuple[list[int], dict[int, int]]:

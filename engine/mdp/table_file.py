@@ -25,6 +25,7 @@ _LONGEST_HEADER = 10_000
 _ROUNDING = 0.0101  # three probabilities typed as 0.33 pass
 _LABELS = ("state", "action", "next_state")
 _SHAPE = "The columns are state, action, next_state, probability (or count) and reward."
+_LABEL_REMEDY = "Give a label, without control characters, or delete a row that is no transition."
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -124,7 +125,7 @@ class _Cells:
             unfit = np.array([not each or bool(_CONTROL.search(each)) for each in [*labels, ""]])
             for name, wrong in zip(names, np.split(unfit[numbers], len(names)), strict=True):
                 if wrong.any():
-                    self.refuse(name, wrong, "Give a label, without control characters.")
+                    self.refuse(name, wrong, _LABEL_REMEDY)
         if labels != raw.tolist():
             merged, distinct = pd.factorize(np.array(labels, object))
             numbers, labels = merged[numbers], distinct.tolist()

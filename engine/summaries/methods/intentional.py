@@ -5,19 +5,22 @@ from itertools import islice
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.mdp.contexts import ContextSearch
 from engine.mdp.paths import PathSearch
 from engine.summaries.settings import SummarySettings
 from engine.summaries.subject import Subject
 from engine.summaries.summary import Selection, Walk
 
+_LEADERS = 0.01  # the share of states sorted first; most summaries need no more
 
-def by_belief(subject: Subject) -> Ints:
+
+def by_belief(subject: Subject) -> Iterator[int]:
     """The states where the agent acts, highest belief first; on a tie, the more central."""
+    belief, centrality = subject.measures.belief, subject.measures.centrality
     acting = np.flatnonzero(subject.mdp.choices.counts)
-    measures = subject.measures
-    return acting[np.lexsort((-measures.centrality[acting], -measures.belief[acting]))]
+    leads = belief[acting] >= np.quantile(belief[acting], 1 - _LEADERS)
+    for some in (acting[leads], acting[~leads]):
+        yield from some[np.lexsort((-centrality[some], -belief[some]))].tolist()
 
 
 def sequences_through(
@@ -53,4 +56,4 @@ def sequences_through(
 
 def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Selection:
     paths = PathSearch(subject.mdp, subject.measures)
-    return sequences_through(subject, map(int, by_belief(subject)), paths, settings)
+    return sequences_through(subject, by_belief(subject), paths, settings)

@@ -15,7 +15,7 @@ from engine.summaries.summary import Selection
 def _varied_focuses(subject: Subject) -> Iterator[int]:
     """A state too like an earlier one waits until all others have had their turn."""
     variety = Variety(subject)
-    waiting = by_belief(subject).tolist()
+    waiting = list(by_belief(subject))
     while waiting:
         passed_over = []
         for state in waiting:

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import networkx as nx
 import pytest
 
@@ -79,7 +81,7 @@ def test_a_table_past_the_limit_is_refused(run, monkeypatch):
 
 def test_labels_stay_text_and_survive_the_trip_through_our_own_csv(run, cli, tmp_path):
     labels = ["007", "7", "NA", "=1+1", "-1", "钥匙", '"a, <b>"', "end"]
-    rows = [f"{a},@go,{b},1,0\n" for a, b in zip(labels, labels[1:], strict=False)]
+    rows = [f"{a},@go,{b},1,0\n" for a, b in pairwise(labels)]
     out, options = tmp_path / "out", ("--threshold", 1, "--budget", 1)
     first = run(HEADER + "".join(rows), "--out", out, *options).json
     assert first["sequences"][0]["states"] == [label.strip('"') for label in labels]
