@@ -12,17 +12,21 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from engine.errors import UserError
-from engine.grids.board import ACTION_COUNT, Action, Board
+from engine.grids.board import ACTION_COUNT, ACTION_NAMES, Action, Board
 from engine.grids.table import Table
 from sessions.definition.reading import read_text
 from sessions.material import Build
 from sessions.protocol.phase import Block
 from sessions.protocol.phases.check import CHECK_QUESTIONS
+from sessions.protocol.phases.consent import AGREE
+from sessions.protocol.phases.rank import NOT_PLACED, PLACE, UNPLACE
 from sessions.protocol.phases.tutorial import best_action
 from sessions.protocol.plan import seat_person
+from sessions.protocol.player import STEP_ON
 from sessions.protocol.session import Session
+from sessions.protocol.steering import RESTART
 from sessions.seat import Seat, Status
-from sessions.view import LEAVE, TICK, Control, Input, View
+from sessions.view import LEAVE, TICK, Input, View
 
 Kind = Literal["perfect", "imitator", "noisy"]
 SECONDS_A_KEY = 0.4  # on a scripted participant's own clock
@@ -76,24 +80,24 @@ class Model:
         self.right_answers = {check[0]: check[1] for check in checks if len(check) > 1}
         self.questions = self.build.settings.questions
         self._typing: list[str] = []
+        self._to_place = -1
 
     def key(self, view: View) -> str | None:
-        offered: dict[str, list[Control]] = {}
-        for control in view.controls:
-            offered.setdefault(control.input.kind, []).append(control)
-        if "act" in offered:
-            moves = offered["act"]
-            return moves[self._action(view) if len(moves) > 1 else 0].keys[0]
+        keys = {control.label: control.keys[0] for control in view.controls}
+        moves = [keys[name] for name in ACTION_NAMES if name in keys]
+        if moves:
+            return moves[self._action(view) if len(moves) > 1 else 0]
         if view.entry is not None:
             return self._type(view)
-        if "place" in offered or "unplace" in offered:
-            return self._rank(view, offered)
-        if view.options and not any(option.selected for option in view.options):
+        ranking = PLACE.label in keys or UNPLACE.label in keys
+        if view.options and not ranking and not any(each.selected for each in view.options):
             return view.options[self._choose(view)].key
-        for kind in ("next", "consent", "resume", "restart"):
-            if kind in offered:
-                return offered[kind][0].keys[0]
-        return offered["step"][-1].keys[0] if "step" in offered else None
+        if "enter" in keys.values():
+            return "enter"
+        if ranking:
+            return self._rank(view, keys)
+        ways_on = (keys.get(control.label) for control in (AGREE, RESTART, STEP_ON))
+        return next(filter(None, ways_on), None)
 
     def _block(self, text: str) -> Block | None:
         return next((block for block in self.blocks if block.name in text), None)
@@ -136,20 +140,22 @@ class Model:
             return steps.index(min(steps))
         return self.rng.randrange(len(labels))
 
-    def _rank(self, view: View, offered: dict[str, list[Control]]) -> str:
+    def _rank(self, view: View, keys: dict[str, str]) -> str:
         """At random: a model has no opinion of what is informative."""
-        if "next" in offered:
-            return "enter"
-        if "place" in offered and self.rng.random() < 0.7:
-            return "space"
-        waiting = [at for at, option in enumerate(view.options) if "not placed" in option.label]
-        target = self.rng.choice(waiting)
-        return view.options[target].key or "down"
+        waiting = [at for at, option in enumerate(view.options) if NOT_PLACED in option.label]
+        if self._to_place not in waiting:
+            self._to_place = self.rng.choice(waiting)
+        cursor = [option.selected for option in view.options].index(True)
+        if cursor == self._to_place:
+            return keys[PLACE.label]
+        return view.options[self._to_place].key or ("down" if cursor < self._to_place else "up")
 
     def _type(self, view: View) -> str:
         if not view.entry:
             self._typing = list(self._typed_answer(view))
-        return self._typing.pop(0) if self._typing else "enter"
+        if self._typing:
+            return self._typing.pop(0)
+        return "backspace" if view.notice else "enter"  # a lost key can leave a bad number
 
     def _typed_answer(self, view: View) -> str:
         if (expected := self._expected(view)) is not None:

@@ -35,6 +35,8 @@ def simulate(
     effect: tuple[str, ...] = (),
     spread: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=_MOST_STEPS))] = 0.0,
     app: bool = False,
+    ssh: tuple[str, ...] = (),
+    pace: Annotated[float, Parameter(validator=validators.Number(gt=0, lte=100))] = 10,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -60,6 +62,11 @@ def simulate(
         Each participant also wastes their own number of steps, from 0 to this.
     app
         Press the keys in the real app, not directly on the state machine.
+    ssh
+        HOST:PORT of a server of this study. Up to 100 at a time connect and read the screen.
+        Repeat it for several servers.
+    pace
+        Keys a second for each participant over SSH, at most.
     """
     import asyncio
 
@@ -82,7 +89,12 @@ def simulate(
             endings["unfinished" if status is Status.ACTIVE else status.value] += 1
             bar.update(1)
 
-        if app:
+        if ssh:
+            from tui_study.simulating.over_ssh import Visitors, parse_address
+
+            servers = [parse_address(each) for each in ssh]
+            asyncio.run(Visitors(store, cast, servers, pace).run(participants, count))
+        elif app:
             from tui_study.simulating.through_app import simulate_through_app
 
             asyncio.run(simulate_through_app(store, cast, participants, count))

@@ -16,6 +16,7 @@ SMALLEST = (80, 24)
 _FRAME_ROWS = 3 + KEY_ROWS  # the title, the bar and the notice
 _READING_WIDTH = 72
 _PANEL_WIDTHS = (38, 56)
+PANEL_GAP = 3
 _STORY_ROWS = 2  # kept free for narration, however long the panel
 
 
@@ -36,11 +37,16 @@ def _scrolled(view: View, width: int, room: int, scroll: int | None) -> Page:
     return Page([*lines[top : top + room], hint], top)
 
 
+def board_room(width: int, height: int) -> tuple[int, int]:
+    """The columns and rows of a window that the panel, caption and status line leave."""
+    return width - _PANEL_WIDTHS[0] - PANEL_GAP - 2, height - _FRAME_ROWS - 2
+
+
 def _with_scene(view: View, scene: Scene, width: int, height: int, scroll: int | None) -> Page:
-    room = height - 2
-    board = board_lines(scene.board, width - _PANEL_WIDTHS[0] - 5, room, view.ascii, scene.shading)
+    columns, room = board_room(width, height)
+    board = board_lines(scene.board, columns, room, view.ascii, scene.shading)
     board_width = width_of(board[0])
-    panel_width = min(width - board_width - 5, _PANEL_WIDTHS[1])
+    panel_width = min(width - board_width - PANEL_GAP - 2, _PANEL_WIDTHS[1])
     words, top = _scrolled(view, panel_width, room - _STORY_ROWS * bool(scene.story), scroll)
     if words and room - len(words) > _STORY_ROWS:
         words.append(())
@@ -49,7 +55,7 @@ def _with_scene(view: View, scene: Scene, width: int, height: int, scroll: int |
     if scene.last_action is not None:
         status += line(" Last action: ", palette.QUIET)
         status += line(ACTION_NAMES[scene.last_action], palette.STRONG)
-    margin, between = gap((width - board_width - panel_width - 3) // 2), gap(3)
+    margin, between = gap((width - board_width - panel_width - PANEL_GAP) // 2), gap(PANEL_GAP)
     body = [
         margin + (left or gap(board_width)) + between + (right or ())
         for left, right in zip_longest(board, words)
@@ -80,7 +86,7 @@ def lay_out(view: View, width: int, height: int, scroll: int | None = None) -> P
         return Page(list(wrap(request, max(width, 2), palette.NOTICE)))
     room = height - _FRAME_ROWS
     if view.scene:
-        body, top = _with_scene(view, view.scene, width, room, scroll)
+        body, top = _with_scene(view, view.scene, width, height, scroll)
     else:
         body, top = _words_alone(view, width, room, scroll)
     lines = [

@@ -10,6 +10,7 @@ from sessions.view import Control, Input, Option, View
 PLACE = Control(("space", "p"), "place", Input("place"))
 UNPLACE = Control(("space", "p"), "take back", Input("unplace"))
 WATCH = Control(("w",), "watch again", Input("replay"))
+NOT_PLACED = "not placed"
 
 
 class RankSettings(PhaseSettings):
@@ -42,7 +43,7 @@ class Rank(Phase[RankSettings]):
         return self.player.tick_after()
 
     def _option(self, at: int) -> Option:
-        place = f"place {self.placed.index(at) + 1}" if at in self.placed else "not placed"
+        place = f"place {self.placed.index(at) + 1}" if at in self.placed else NOT_PLACED
         name = f"Clip {at + 1}:"
         return Option(OPTION_KEYS[at : at + 1], f"{name:8} {place}", at == self.cursor)
 

@@ -1,0 +1,75 @@
+import pytest
+
+from sessions.store import Store
+from tests.studies import TINY, make_study
+
+
+def predictions(folder):
+    with Store(folder) as store, store.snapshot() as now:
+        records = [e.outcome for p in now.participants() for e in now.results(p) if e.outcome]
+    return [record for record in records if record["record"] == "prediction"]
+
+
+def test_the_full_thesis_study_through_the_real_app(cli, tmp_path):
+    make_study(tmp_path, "thesis")
+    done = cli("simulate", tmp_path, "--app", "--player", "perfect", "--json").json
+    assert done["endings"] == {"finished": 1}
+    conditions = cli("analyze", tmp_path, "--include-scripted", "--json").json["conditions"]
+    assert {name: each["observations"] for name, each in conditions.items()} == {
+        "intentional": 150,
+        "random": 150,
+    }
+    assert all(7 < each["average_difference"] < 12 for each in conditions.values())
+    printed = cli("analyze", tmp_path, "--include-scripted").out
+    assert all(f"5.{number}" in printed for number in range(1, 11))
+    assert cli("audit", tmp_path).status == 0
+
+
+def test_each_player_plays_as_it_is_named(cli, tmp_path):
+    gaps = {}
+    for player in ("perfect", "noisy", "imitator"):
+        folder = make_study(tmp_path / player, TINY.replace("scenarios = 2", "scenarios = 48"))
+        cli("simulate", folder.path, "--player", player, "--participants", 5)
+        gaps[player] = sum(r["expected_steps"] - r["steps"] for r in predictions(folder)) / 240
+    true_steps = folder.current_build().manifest["agents"]["A"]["mean_steps"]
+    assert gaps["perfect"] == pytest.approx(true_steps - 9.833, abs=0.001)
+    assert gaps["noisy"] < gaps["perfect"] - 1
+    assert gaps["imitator"] == pytest.approx(0, abs=1)
+
+
+def test_the_app_and_the_state_machine_record_the_same_answers(cli, tmp_path):
+    answers = []
+    for options in ((), ("--app",)):
+        folder = make_study(tmp_path / str(len(options)))
+        cli("simulate", folder.path, "--seed", 4, *options)
+        answers.append([(r["scenario"], r["actions"], r["play"]) for r in predictions(folder)])
+    assert len(answers[0]) == 2
+    assert answers[0] == answers[1]
+
+
+@pytest.mark.parametrize("options", [(), ("--app",)])
+def test_a_script_of_keys(cli, tmp_path, options):
+    folder, script = make_study(tmp_path), tmp_path / "keys.txt"
+    clip = "wait " * 60 + "ENTER\n"
+    script.write_text("# consent\nenter Y enter\n" + clip * 2 + "enter\n" + "n " * 250)
+    done = cli("simulate", tmp_path, "--script", script, "--json", *options).json
+    assert done["endings"] == {"unfinished": 1}
+    assert [record["ending"] for record in predictions(folder)] == ["step limit"]
+    script.write_text("enter\nretrun")
+    assert "line 2: 'retrun' is not a key" in cli("simulate", tmp_path, "--script", script).err
+
+
+@pytest.mark.parametrize("env", ["DoorKey-8x8", "LavaGapS5", "KeyCorridorS3R1"])
+def test_a_study_runs_in_other_worlds(cli, tmp_path, env):
+    env = f"MiniGrid-{env}-v0"
+    assert cli("train", "--env", env, "--frames", 4096, "--out", tmp_path / "mine").status == 0
+    cli("init", tmp_path)
+    settings = (tmp_path / "study.toml").read_text().replace("MiniGrid-DoorKey-5x5-v0", env)
+    settings = settings.replace('A = "A"', 'mine = "mine"').replace("variants = 5", "variants = 1")
+    settings = settings.replace("budget = 3", "budget = 3\nepisodes = 30")
+    (tmp_path / "study.toml").write_text("starts = 4\n" + settings)
+    assert cli("build", tmp_path).status == 0
+    done = cli("simulate", tmp_path, "--app", "--player", "perfect", "--json").json
+    assert done["endings"] == {"finished": 1}
+    conditions = cli("analyze", tmp_path, "--include-scripted", "--json").json["conditions"]
+    assert conditions["intentional"]["observations"] == 2

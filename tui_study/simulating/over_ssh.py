@@ -1,0 +1,159 @@
+"""Scripted participants on real SSH connections. They know the study only by its screen."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle
+
+import asyncssh
+import pyte
+
+from engine.errors import UserError
+from sessions.protocol.session import CLOSE
+from sessions.scripted import Participant
+from sessions.seat import Status
+from sessions.store import Store, StoreError
+from sessions.view import View
+from tui_study.serving.host_key import host_key
+from tui_study.simulating.cast import Cast
+from tui_study.simulating.screen_reading import read_screen, window_for
+
+Address = tuple[str, int]
+AT_A_TIME = 100
+_KEY_BYTES = {
+    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
+    "space": " ", "tab": "\t", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~",
+    "wait": "",
+}  # fmt: skip
+_ENTER_AGAIN_S = 0.4  # any sooner, and it would count as held down
+_ANSWER_S = 3.0  # after this long, a key is taken to have changed nothing
+_RECONNECT_S = 0.3
+_GIVE_UP_S = 90.0
+
+
+def parse_address(text: str) -> Address:
+    host, _, port = text.rpartition(":")
+    if not host or not port.isdecimal() or not 0 < int(port) < 65536:
+        raise UserError(f"{text!r} is not an address.", "Give HOST:PORT, such as localhost:2222.")
+    return host.strip("[]"), int(port)
+
+
+class _Terminal(asyncssh.SSHClientSession[bytes]):
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self._screen)
+        self._changed = asyncio.Event()
+        self._lines = self._screen.display
+        self.closed = False
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        self._stream.feed(data)
+        self._changed.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed = True
+        self._changed.set()
+
+    async def next_screen(self) -> list[str]:
+        """Once it differs from the last, or has plainly not changed."""
+        screen, before = self._screen, self._lines
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_ANSWER_S):
+                while self._lines == before and not self.closed:
+                    await self._changed.wait()
+                    self._changed.clear()
+                    self._lines = self._lines.copy()
+                    for y in screen.dirty:
+                        row = screen.buffer[y]
+                        self._lines[y] = "".join(row[x].data for x in range(screen.columns))
+                    screen.dirty.clear()
+        return self._lines
+
+
+@dataclass
+class Visitors:
+    """Each tries the servers in turn, and comes back after a dropped connection."""
+
+    store: Store
+    cast: Cast
+    servers: Sequence[Address]
+    keys_a_second: float = 10
+    on_view: Callable[[str, View], object] = lambda code, view: None
+
+    def __post_init__(self) -> None:
+        self._host_key = host_key(self.store).convert_to_public()
+        self._window = window_for(self.store.folder.current_build())
+        self._players: dict[str, Participant] = {}
+        self._seen_at: dict[str, float] = {}
+
+    async def run(self, count: int, on_end: Callable[[Status], object]) -> None:
+        places = asyncio.Semaphore(AT_A_TIME)
+
+        async def one(number: int, code: str) -> None:
+            async with places:
+                await self._take_part(number, code)
+            on_end((await asyncio.to_thread(self.store.find, code)).status)
+
+        codes = self.store.invite(count, scripted=True)
+        await asyncio.gather(*(one(*each) for each in enumerate(codes)))
+
+    async def _take_part(self, number: int, code: str) -> None:
+        clock, first = asyncio.get_running_loop().time, number % len(self.servers)
+        began = clock()
+        for host, port in cycle([*self.servers[first:], *self.servers[:first]]):
+            try:
+                if await self._visit(host, port, code):
+                    return
+                trouble = "it keeps ending the connection"
+            except asyncssh.HostKeyNotVerifiable:
+                raise UserError(
+                    f"The server at {host}:{port} does not have this study's host key.",
+                    "Give the folder of the study that it serves.",
+                ) from None
+            except (OSError, asyncssh.Error, StoreError) as error:
+                trouble = str(error) or "it does not answer"
+            # A server that was never there is a mistake; one that has gone may come back.
+            patience = _GIVE_UP_S if self._seen_at else _ANSWER_S
+            if clock() - self._seen_at.get(code, began) > patience:
+                raise UserError(
+                    f"Cannot take the study at {host}:{port}: {trouble}.",
+                    f"Is it running? Start it with: tui-study serve {self.store.folder.path}",
+                )
+            await asyncio.sleep(_RECONNECT_S)
+
+    async def _visit(self, host: str, port: int, code: str) -> bool:
+        """Whether the participant is done."""
+        async with asyncssh.connect(
+            host, port, username=code, known_hosts=([self._host_key], [], []), config=None,
+            client_keys=None, agent_path=None, gss_host=None, x509_trusted_certs=None,
+            connect_timeout=30, keepalive_interval=10,
+        ) as connection:  # fmt: skip
+            terminal = _Terminal(self._window)
+            channel, _ = await connection.create_session(
+                lambda: terminal, term_type="xterm-256color", term_size=self._window, encoding=None
+            )
+            table, last_key = self.store.folder.current_build().table, ""
+            while (lines := await terminal.next_screen()) and not terminal.closed:
+                view = read_screen(lines, table)
+                if view is None or not view.controls:
+                    continue
+                self._seen_at[code] = asyncio.get_running_loop().time()
+                self.on_view(code, view)
+                if CLOSE.label in [control.label for control in view.controls]:
+                    return True
+                if (key := (await self._player(code)).key(view)) is None:
+                    return True
+                again = key == last_key == "enter"
+                await asyncio.sleep(max(1 / self.keys_a_second, _ENTER_AGAIN_S * again))
+                channel.write(_KEY_BYTES.get(key, key).encode())
+                last_key = key
+        return False
+
+    async def _player(self, code: str) -> Participant:
+        if code not in self._players:
+            seated = await asyncio.to_thread(self.store.find, code)
+            assert seated.seat is not None
+            build = self.store.folder.build(seated.build)
+            self._players[code] = self.cast.participant(build, seated.seat)
+        return self._players[code]
