@@ -16,7 +16,7 @@ from sessions.seat import Design
 
 NO_SUMMARY = "none"
 MAX_BLOCKS = 24
-LIVE_SECTIONS = {"recruitment", "exclusions", "server"}  # these take effect without a new build
+LIVE_SECTIONS = {"recruitment", "exclusions", "analysis", "server"}  # these need no new build
 
 
 class Condition(Section):
@@ -64,6 +64,10 @@ class Exclusions(Section):
     min_minutes: float = Field(0.0, ge=0)
 
 
+class Analysis(Section):
+    primary: Text | None = None
+
+
 class Server(Section):
     database: str | None = Field(None, repr=False)
 
@@ -85,6 +89,7 @@ class StudySettings(Section):
     completion: Completion = Completion()
     recruitment: Recruitment = Recruitment()
     exclusions: Exclusions = Exclusions()
+    analysis: Analysis = Analysis()
     server: Server = Server()
 
     @field_validator("before", "block", "between", "after", mode="before")
