@@ -26,6 +26,16 @@ def _tile(code: int, direction: int | None, size: int) -> Image.Image:
     return Image.fromarray(pixels.astype("uint8"))
 
 
+def board_picture(board: Board, size: int) -> Image.Image:
+    """`size` is a cell's side, in pixels."""
+    picture = Image.new("RGB", (board.width * size, board.height * size))
+    for at, code in enumerate(board.cells):
+        x, y = divmod(at, board.height)
+        direction = board.direction if (x, y) == (board.x, board.y) else None
+        picture.paste(_tile(code, direction, size), (x * size, y * size))
+    return picture
+
+
 def _caption(boards: Sequence[Board], narration: Sequence[str], at: int) -> list[tuple[str, str]]:
     """The step's number stands in every frame, since idle steps look alike."""
     place = f"Step {at} of {len(boards) - 1}" if at else "Start"
@@ -47,10 +57,7 @@ def write_gif(path: Path, boards: Sequence[Board], narration: Sequence[str]) -> 
     frames = []
     for board, caption in zip(boards, captions, strict=True):
         frame = Image.new("RGB", (_WIDTH, height), _PAPER)
-        for at, code in enumerate(board.cells):
-            x, y = divmod(at, board.height)
-            direction = board.direction if (x, y) == (board.x, board.y) else None
-            frame.paste(_tile(code, direction, size), (left + x * size, _MARGIN + y * size))
+        frame.paste(board_picture(board, size), (left, _MARGIN))
         for at, (line, ink) in enumerate(caption):
             ImageDraw.Draw(frame).text((_MARGIN, bottom + at * _LINE_HEIGHT), line, ink, font)
         frames.append(frame.quantize(method=Image.Quantize.FASTOCTREE))
