@@ -16,6 +16,7 @@ from sessions.seat import Design
 
 NO_SUMMARY = "none"
 MAX_BLOCKS = 24
+MAX_VARIANTS = 50
 LIVE_SECTIONS = {"recruitment", "exclusions", "analysis", "server"}  # these need no new build
 
 
@@ -76,7 +77,7 @@ class StudySettings(Section):
     title: Annotated[str, Field(min_length=1, max_length=100)] = "Understanding an agent"
     seed: int = Field(0, ge=0)
     env: Text = DEFAULT_ENV
-    variants: int = Field(5, ge=1, le=50)
+    variants: int = Field(5, ge=1, le=MAX_VARIANTS)
     starts: int = Field(48, ge=1, le=1000)
     compare: Annotated[Literal["within", "between"], AnyCase] = "within"
     agents: dict[Name, Text] = Field(min_length=1)
