@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from engine.arrays import Bytes, Floats, Ints
 from engine.grids import sight
@@ -42,4 +42,12 @@ class Policy(Protocol):
     def has_memory(self) -> bool: ...
 
     def probabilities(self, seen: Observations) -> Floats:
+        """One row per state, one column per action."""
+
+
+@runtime_checkable
+class HasValues(Protocol):
+    """An agent with a Q of its own, which HIGHLIGHTS then uses."""
+
+    def action_values(self, seen: Observations) -> Floats:
         """One row per state, one column per action."""

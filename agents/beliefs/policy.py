@@ -24,6 +24,10 @@ class ValuePolicy:
     def probabilities(self, seen: Observations) -> Floats:
         return self._policy[[self._numbers.get(key, _UNKNOWN) for key in row_keys(seen.rows)]]
 
+    def action_values(self, seen: Observations) -> Floats:
+        states = np.array([self._numbers.get(key, _UNKNOWN) for key in row_keys(seen.rows)])
+        return np.where(states[:, None] == _UNKNOWN, 0.0, self._beliefs.q[states])
+
     def intended_visits(self, row: Bytes) -> tuple[Bytes, Ints, Floats]:
         state, beliefs = self._numbers.get(row.tobytes(), _UNKNOWN), self._beliefs
         visits = np.zeros(len(beliefs.column_pairs))

@@ -15,6 +15,7 @@ from engine.grids.table import UNREACHABLE, NotListable, Table
 from engine.mdp.extraction import extract
 from engine.mdp.plays import Plays
 from engine.narration import narrate
+from engine.policy import HasValues, Observations
 from engine.summaries.settings import SummarySettings
 from engine.summaries.subject import FAILURES, SUCCESSES, Subject, tally
 
@@ -74,6 +75,13 @@ class GridSubject(Subject):
     def plain_action(self, action: int) -> int:
         return action
 
+    def action_values(self) -> tuple[Ints, Floats]:
+        policy = self.behaviour.policy
+        if not isinstance(policy, HasValues):
+            return super().action_values()
+        values = policy.action_values(Observations(self.layout, self.state_rows))
+        return np.arange(self.mdp.size).repeat(values.shape[1]), values.ravel()
+
     @cached_property
     def listing(self) -> tuple[Table, Ints] | None:
         """A table of all that the states met can lead to, and their numbers in it."""
@@ -86,6 +94,10 @@ class GridSubject(Subject):
             return world.explore(self.state_rows, self.mdp.starts), np.arange(self.mdp.size)
         except NotListable:
             return None
+
+    @property
+    def exact_distances(self) -> bool:
+        return self.listing is not None
 
     @cached_property
     def distances(self) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import dijkstra
 
 from engine.arrays import Bools, Bytes, Floats, Ints
-from engine.mdp.measures import Measures, measure
+from engine.mdp.measures import Measures, action_values, measure
 from engine.mdp.model import Mdp
 from engine.mdp.plays import Plays
 
@@ -76,6 +76,10 @@ class Subject(ABC):
     def measures(self) -> Measures:
         return measure(self.mdp)
 
+    def action_values(self) -> tuple[Ints, Floats]:
+        """The state and the Q of each choice, in the order of the states."""
+        return self.mdp.choices.states, action_values(self.mdp)
+
     @cached_property
     def distances(self) -> Floats:
         """The fewest steps to success, or infinity. Here, by the transitions of the MDP alone."""
@@ -83,6 +87,11 @@ class Subject(ABC):
             return np.full(self.mdp.size, np.inf)
         goals = np.flatnonzero(self.solved)
         return dijkstra(self.mdp.backwards, indices=goals, unweighted=True, min_only=True)
+
+    @property
+    def exact_distances(self) -> bool:
+        """False where a shorter way may exist than any that was sampled."""
+        return True
 
     @cached_property
     def shortest_solution(self) -> float | None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.mdp.measures import action_values
 from engine.summaries.clips import clips_around, highest_first
 from engine.summaries.settings import SummarySettings
 from engine.summaries.subject import Subject
@@ -12,10 +11,10 @@ from engine.summaries.summary import Selection
 
 def by_importance(subject: Subject, settings: SummarySettings, rng: np.random.Generator) -> Ints:
     """The steps of the subject's plays, most important first."""
-    choices, values = subject.mdp.choices, action_values(subject.mdp)
-    values = values[np.lexsort((values, choices.states))]
-    best = choices.counts.cumsum() - 1
-    below = np.maximum(choices.counts - 1, 0)
+    states, values = subject.action_values()
+    values = values[np.lexsort((values, states))]
+    counts = np.bincount(states, minlength=subject.mdp.size)
+    best, below = counts.cumsum() - 1, np.maximum(counts - 1, 0)
     rival = best - (below if settings.importance == "worst" else np.minimum(below, 1))
     return highest_first((values[best] - values[rival])[subject.plays.states], rng)
 

@@ -118,6 +118,16 @@ def test_highlights_begins_at_the_most_important_state(importance, rival):
     assert summary.walks[0].states[0] == max(gaps, key=gaps.get)
 
 
+def test_highlights_uses_an_agents_own_q_where_it_has_one(doorkey):
+    class CaresOnlyFacingUp(Fixed):
+        def action_values(self, seen):
+            return (seen.directions == 3)[:, None] * np.arange(7.0)
+
+    behaviour = Behaviour(doorkey, CaresOnlyFacingUp(1, 0, 0, 0, 0, 0, 0))
+    summary = summarize(behaviour, SummarySettings("highlights", context=0, episodes=20))
+    assert {doorkey.table.board(each.states[0]).direction for each in summary.sequences} == {3}
+
+
 def test_highlights_repeats_a_state_and_the_varied_methods_do_not():
     def focuses(method):
         summary = summarize(bundled("A"), SummarySettings(method, context=0))
