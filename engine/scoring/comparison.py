@@ -33,7 +33,7 @@ class Comparison:
     true_idle_share: float
     true_failure_share: float
     exact: bool  # false if those are sampled
-    exact_distances: bool  # false if progress is measured along the sampled episodes alone
+    exact_distances: bool
     methods: dict[str, MethodResult]
 
 
@@ -79,11 +79,10 @@ def compare_methods(
 ) -> Comparison:
     """`settings.steps` makes the steps shown equal. `tick` is called after each summary."""
     runs: dict[str, list[Scores]] = {method: [] for method in methods}
-    lengths, listed = [], True
+    lengths = []
     for seed in seeds:
         subject = GridSubject(behaviour, settings, seed)
         lengths.append(subject.mean_steps)
-        listed &= subject.listing is not None
         judge = Judge(subject, seed, may_play_viewers=seed == seeds[0])
         for method, scores in runs.items():
             summary = summarize_subject(subject, replace(settings, method=method), seed)
@@ -96,6 +95,6 @@ def compare_methods(
         true_idle_share=fmean(pace.true_idle_share for pace in paces),
         true_failure_share=fmean(pace.true_failure_share for pace in paces),
         exact=paces[0].exact,
-        exact_distances=listed,
+        exact_distances=all(pace.exact_distances for pace in paces),
         methods={method: _over_seeds(scores) for method, scores in runs.items()},
     )

@@ -13,6 +13,10 @@ if TYPE_CHECKING:  # scoring a table from a file must not wait for Minigrid to l
     from engine.behaviour import Behaviour
 
 _NO_PROGRESS = 1e-6
+ROUGH_DISTANCES = (
+    "This world cannot be listed, so progress is measured along the sampled episodes.\n"
+    "Implied steps are rough, and too high for a summary of direct play."
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Pace:
     failure_share: float | None  # of the endings shown; None if there are none
     true_failure_share: float
     exact: bool  # false if the true figures are sampled
+    exact_distances: bool  # false if progress is measured along the sampled episodes alone
 
     @property
     def error(self) -> float | None:
@@ -66,6 +71,7 @@ def summary_pace(summary: Summary) -> Pace:
         failure_share=float(shown[FAILURES] / endings) if endings else None,
         true_failure_share=float(truth[FAILURES]),
         exact=subject.exact_truth,
+        exact_distances=subject.exact_distances,
     )
 
 

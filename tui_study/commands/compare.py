@@ -40,7 +40,7 @@ def compare(
     """Score every summary method, at an equal number of steps shown.
 
     Example:
-      tui-study compare novice middling expert --env MiniGrid-DoorKey-5x5-v0 --out comparison
+      tui-study compare novice expert --env MiniGrid-DoorKey-5x5-v0 --out scores
 
     Parameters
     ----------
@@ -96,7 +96,7 @@ def compare(
         print_json(document)
         return
     for agent, comparison in comparisons.items():
-        _print_comparison(agent, comparison, seeds, episodes)
+        _print_comparison(agent, comparison, seeds)
     print("A dash is a score with no meaning: no net progress, no ending shown, or no listing.")
     print(_VIEWERS_NOTE)
     print(f"Saved in {out}." if out else "For the figure, add --out DIR.")
@@ -106,7 +106,8 @@ def _cell(value: float | None, style: str) -> str:
     return "-" if value is None else format(value, style)
 
 
-def _print_comparison(agent: str, comparison: "Comparison", seeds: int, episodes: int) -> None:
+def _print_comparison(agent: str, comparison: "Comparison", seeds: int) -> None:
+    from engine.scoring.pace import ROUGH_DISTANCES
     from engine.scoring.scores import VIEWER_NAMES
 
     own = "the agent itself"
@@ -126,7 +127,7 @@ def _print_comparison(agent: str, comparison: "Comparison", seeds: int, episodes
     shown.append([own, "", _cell(comparison.true_steps, ".1f"), "", *truth, ""])
     source = "exact" if comparison.exact else "sampled"
     print_table(
-        f"{agent}: what the summaries show, over {seeds} seeds (the agent's figures are {source})",
+        f"{agent}: what the summaries show (seeds: {seeds}; the agent's figures are {source})",
         ["Method", "Shown", "Implied steps", "Off by", "Idle", "Failures", "Coverage"],
         shown,
     )
@@ -145,7 +146,4 @@ def _print_comparison(agent: str, comparison: "Comparison", seeds: int, episodes
         learnt,
     )
     if not comparison.exact_distances:
-        print(
-            f"This world cannot be listed, so progress is measured along {episodes:,} sampled\n"
-            "episodes, and the planner is left out.\n"
-        )
+        print(f"{ROUGH_DISTANCES}\n")

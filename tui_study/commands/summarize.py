@@ -86,7 +86,7 @@ def summarize(
     if out:
         require_new_folder(out)
 
-    from engine.scoring.pace import summary_pace
+    from engine.scoring.pace import ROUGH_DISTANCES, summary_pace
     from engine.summaries.document import summary_document
     from engine.summaries.summary import summarize_subject
     from tui_study.pictures.summary_files import boards_of, summary_lines, write_summary
@@ -111,6 +111,8 @@ def summarize(
                 time.sleep(_SECONDS_PER_LINE)
     goals = "" if summary.threshold is None else f", threshold {summary.threshold:.4g}"
     _print_pace(f"{method}{goals}: {pace.steps_shown} steps shown", pace)
+    if not pace.exact_distances:
+        print(ROUGH_DISTANCES)
     if out:
         print(f"Saved in {out}.")
 
