@@ -8,6 +8,7 @@ import torch
 from agents import network
 from agents.extra import import_torch_ac
 from agents.network import Weights
+from agents.ppo.adam import Adam
 from agents.ppo.forecasts import Forecasts
 from agents.ppo.model import Model, initial_weights
 from agents.ppo.slots import Slots
@@ -19,7 +20,6 @@ from engine.grids.world import World
 torch_ac = import_torch_ac()
 
 _WEIGHT_STREAM, _UPDATE_STREAM = 2, 3
-_MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 
 
 class Learner(torch_ac.PPOAlgo):  # type: ignore[name-defined]
@@ -44,7 +44,7 @@ class Learner(torch_ac.PPOAlgo):  # type: ignore[name-defined]
         self.entropy_coef = entropy
         shapes = network.weight_shapes(network.embedding_size(world), world.action_count)
         self.acmodel = Model(initial_weights(shapes, np.random.default_rng((seed, _WEIGHT_STREAM))))
-        self.optimizer = torch.optim.Adam(self.acmodel.parameters(), self.lr, fused=True)
+        self.optimizer = Adam(self.acmodel.vector, self.lr)
         self.batch_num = 0
         self.slots = Slots(world, self.num_procs, seed)
         self.curve: list[list[float]] = []  # a row of curve.COLUMNS for each update
@@ -104,6 +104,10 @@ class Learner(torch_ac.PPOAlgo):  # type: ignore[name-defined]
         by_slot = {name: torch.from_numpy(column.T.flatten()) for name, column in columns.items()}
         return torch_ac.DictList(by_slot), self.slots.take_finished()
 
+    def _get_batches_starting_indexes(self) -> list[torch.Tensor]:
+        """Converted once here, rather than for each column that they index."""
+        return [torch.from_numpy(batch) for batch in super()._get_batches_starting_indexes()]
+
     def _advantages(self, rewards: Floats, values: Floats, over: Bools) -> Floats:
         """Generalised advantage estimates. As in torch-ac, running out of steps is an end."""
         carried = self.discount * ~over
@@ -114,19 +118,17 @@ class Learner(torch_ac.PPOAlgo):  # type: ignore[name-defined]
 
     def state(self) -> Tensors:
         """All it takes to go on as if never stopped."""
-        moments = self.optimizer.state[self.acmodel.vector]
         return {
             "vector": self.acmodel.vector.detach().numpy(),
             "curve": np.array(self.curve),
             "likely_rows": self._likely_rows,
-            **{name: moments[name].numpy() for name in _MOMENTS},
+            **{name: each.numpy() for name, each in self.optimizer.state.items()},
             **self.slots.state(),
         }
 
     def restore(self, state: Tensors) -> None:
-        vector = self.acmodel.vector
-        vector.detach().copy_(torch.tensor(state["vector"]))
-        self.optimizer.state[vector] = {name: torch.tensor(state[name]) for name in _MOMENTS}
+        for name, tensor in {"vector": self.acmodel.vector, **self.optimizer.state}.items():
+            tensor.detach().copy_(torch.tensor(state[name]))
         self.curve = state["curve"].tolist()
         self.batch_num = len(self.curve) * self.epochs
         self._likely_rows = state["likely_rows"]

@@ -68,7 +68,8 @@ def test_same_experiences_losses_and_gradients_as_stock_torch_ac(env, monkeypatc
     learner = Learner(world, seed=3)
     for _ in range(3):
         learner.learn()
-    learner.optimizer.state.clear()
+    for moment in learner.optimizer.state.values():
+        moment.zero_()
     learner.batch_num = 0
     ours, stock, theirs = stock_twin(learner, world.layout, monkeypatch)
     assert theirs.reward.any()
@@ -76,8 +77,8 @@ def test_same_experiences_losses_and_gradients_as_stock_torch_ac(env, monkeypatc
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-5)
 
     def update(algorithm, experiences, gradients):
-        seen = []
-        algorithm.optimizer.register_step_pre_hook(lambda *_: seen.append(gradients()))
+        seen, step = [], algorithm.optimizer.step
+        algorithm.optimizer.step = lambda: (seen.append(gradients()), step())
         np.random.seed(0)
         return algorithm.update_parameters(experiences), seen
 

@@ -21,7 +21,7 @@ def evaluate(
 ) -> None:
     """Say how good an agent really is: exactly where possible, and otherwise by sampling.
 
-    Example:
+    For example:
       tui-study evaluate A --env MiniGrid-DoorKey-5x5-v0
     """
     from agents.loading import load_agent

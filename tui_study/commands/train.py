@@ -1,5 +1,7 @@
 """`tui-study train`"""
 
+import atexit
+import gc
 import shlex
 import sys
 from dataclasses import asdict
@@ -38,7 +40,7 @@ def train(
     """Train an agent with PPO. After an interrupt, the same command resumes.
 
     Examples:
-      tui-study train --env MiniGrid-DoorKey-5x5-v0 --frames 250000 --seed 1 --out my-agent
+      tui-study train --env MiniGrid-LavaGapS5-v0 --frames 100000 --out my-agent
       tui-study train --frames 50000 250000 --seed 1 2 --out my-agents
 
     Parameters
@@ -55,6 +57,7 @@ def train(
     from agents.ppo.curve import CURVE_FILE, PICTURE_FILE
     from agents.training import train_agents
 
+    atexit.register(gc.freeze)  # or Python searches all of torch for garbage as it exits
     agents = {
         out / f"frames-{count}-seed-{number}": Recipe(env, count, number, entropy)
         for number in seed
