@@ -14,13 +14,14 @@ from minigrid.minigrid_env import MiniGridEnv
 from engine.arrays import Bytes, Floats, Ints, distinct_rows
 from engine.errors import UserError, did_you_mean
 from engine.grids import DEFAULT_ENV, doorkey, rules
-from engine.grids.board import EMPTY, Kind, Outcome, cell_code, cell_parts
+from engine.grids.board import CELL_CODES, EMPTY, Kind, Outcome, cell_code, cell_parts
 from engine.grids.layout import CARRYING, OUTCOME, Layout
 from engine.grids.table import NotListable, Table, explore
 
 RESETS_TO_ESTIMATE_STARTS = 2000
 _RESETS_TO_CHECK_RULES = 10
 _LARGEST_VIEW = 11
+_KEY_WORTH = (cell_parts(np.arange(CELL_CODES))[0] == Kind.KEY) * doorkey.KEY_BONUS
 
 
 class World:
@@ -36,7 +37,10 @@ class World:
         self.action_count = int(env.action_space.n)
         self.is_doorkey = type(env) is DoorKeyEnv
         self.exact_starts = self.is_doorkey and env.width <= doorkey.LARGEST_LISTABLE_SIZE
-        self.stock = all(self._is_stock(seed) for seed in range(_RESETS_TO_CHECK_RULES))
+        try:
+            self.stock = all(self._is_stock(seed) for seed in range(_RESETS_TO_CHECK_RULES))
+        except (gymnasium.error.DependencyNotInstalled, FileNotFoundError) as error:
+            raise UserError(f"Minigrid cannot start {env_id}.", str(error)) from None
         # BabyAI levels set their limit on reset.
         self.layout.step_limit = env.max_steps
 
@@ -92,8 +96,7 @@ class World:
 
     def key_bonus(self, before: Bytes, after: Bytes) -> Floats:
         """DoorKey pays for taking the key, and takes that back when it is put down."""
-        held, holds = (cell_parts(rows[:, CARRYING])[0] == Kind.KEY for rows in (before, after))
-        return (holds.astype(float) - held) * doorkey.KEY_BONUS * self.is_doorkey
+        return (_KEY_WORTH[after[:, CARRYING]] - _KEY_WORTH[before[:, CARRYING]]) * self.is_doorkey
 
     def flat_rewards(self, before: Bytes, after: Bytes) -> Floats:
         """Rewards for the MDP: no time penalty, so that they depend on the states alone."""
