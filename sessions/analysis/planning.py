@@ -1,0 +1,139 @@
+"""From study.toml, a pilot and what the researcher assumes, to a sample size."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.errors import UserError
+from sessions.analysis.comparisons import Plan, plan_of
+from sessions.analysis.gathering import gather
+from sessions.analysis.measures import Measure, measures_of, primary_measure
+from sessions.analysis.power import MOST_PER_CONDITION, Question, Spread, pilot_spread
+from sessions.definition.settings import MAX_VARIANTS, NO_SUMMARY, StudySettings
+from sessions.folder import StudyFolder
+from sessions.store import Store
+from sessions.tables.columns import Row
+from sessions.tables.history import PEOPLE
+
+_OTHER_VARIANTS = (5, 10, 20, 30, MAX_VARIANTS)
+_SIZES = (10, 20, 50, 100, 200)
+_SMALL_PILOT = 30
+_WORTH_CHANGING = 0.67  # more variants would need at most this share of the people
+
+
+class Assumptions(NamedTuple):
+    outcome: str | None
+    effect: float | None
+    sd: float | None
+    variant_sd: float | None
+    power: float
+
+
+def _plan(study: StudySettings, measure: Measure) -> Plan:
+    plan = plan_of(study)
+    for name, condition in study.conditions.items():
+        if measure.needs_summary and condition.method == NO_SUMMARY:
+            del plan.varies[name]
+    return plan
+
+
+def _spread(
+    folder: StudyFolder, measure: Measure, given: Assumptions, include_scripted: bool
+) -> tuple[Spread, Row, bool]:
+    """Also where it came from, and whether anything is known of the variants' part."""
+    if given.sd is not None:
+        spread = Spread(given.sd, given.variant_sd or 0.0)
+        return spread, {"spread_from": "given"}, given.variant_sd is not None
+    with Store(folder) as store:
+        gathered = gather(store, include_scripted)
+    count = gathered.people + gathered.scripted
+    pilot = pilot_spread(gathered.plan, gathered.scores(measure)[None])
+    if pilot is None or gathered.plan.within != (folder.settings.compare == "within"):
+        hint = ", or count scripted participants with --include-scripted"
+        raise UserError(
+            f"The spread of {measure.key} in this design cannot be taken from the {count} "
+            "participants who count so far.",
+            f"Run a pilot, or give --sd{hint if gathered.scripted_left_out else ''}.",
+        )
+    source = {"spread_from": "pilot", "pilot_participants": count, "data": gathered.data}
+    if given.variant_sd is None:
+        return pilot.spread, source, pilot.separated
+    return pilot.spread._replace(variant_sd=given.variant_sd), source, True
+
+
+def _answer(question: Question, power: float) -> Row:
+    needed = question.needed(power)
+    return {
+        "variants": question.variants,
+        "participants": needed and question.in_all(needed),
+        "per_condition": needed,
+        "power_reached": needed and question.power(needed),
+        "greatest_power": question.power(MOST_PER_CONDITION),
+    }
+
+
+def _detectable(question: Question, power: float) -> Iterator[Row]:
+    step = question.step
+    for size in dict.fromkeys(step * math.ceil(size / step) for size in _SIZES):
+        yield {"participants": question.in_all(size), "effect": question.detectable(size, power)}
+
+
+def _notes(answer: Row, varies: bool, variants_known: bool) -> Iterator[str]:
+    if not varies:
+        yield "With one variant, the test compares these clips, not their methods."
+    elif not variants_known:
+        yield (
+            "This assumes that all variants have the same effect, which is the best case. "
+            "Give --variant-sd to allow for more."
+        )
+    if answer["spread_from"] == "pilot":
+        if answer["data"] != PEOPLE:
+            yield f"The spread comes from {answer['data']}."
+        if varies and answer["variant_sd_from"] == "pilot":
+            yield "A few variants show their spread only roughly. Try a larger --variant-sd too."
+        if answer["pilot_participants"] < _SMALL_PILOT:
+            yield "A small pilot often understates the spread. Try a larger --sd too."
+    yield "Sizes count participants who pass the exclusion rules, so recruit more."
+
+
+def plan_sample(folder: StudyFolder, given: Assumptions, include_scripted: bool) -> Row:
+    study = folder.settings
+    measure = primary_measure(measures_of(study), given.outcome or study.analysis.primary)
+    if measure is None or not (plan := _plan(study, measure)).pairs:
+        raise UserError(
+            "This study has no two conditions with a measure to compare.",
+            "Add a condition, or a phase such as predict, to study.toml.",
+        )
+    spread, source, variants_known = _spread(folder, measure, given, include_scripted)
+    question = Question(plan, study.variants, given.effect or 1.0, spread)
+    varies = any(plan.varies.values())
+    assumed = source["spread_from"] if variants_known else "assumed"
+    answer = {
+        "outcome": measure.key,
+        "unit": measure.unit,
+        "design": study.compare,
+        "variants": study.variants,
+        "comparisons": len(plan.pairs),
+        "alpha_per_comparison": question.alpha,
+        "power": given.power,
+        "effect": given.effect,
+        "sd": spread.participant_sd,
+        "variant_sd": spread.variant_sd,
+        "variant_sd_from": assumed if given.variant_sd is None else "given",
+        **source,
+        "detectable": list(_detectable(question, given.power)),
+    }
+    if given.effect is not None:
+        more = [count for count in _OTHER_VARIANTS if count > study.variants and varies]
+        others = [_answer(question._replace(variants=count), given.power) for count in more]
+        answer |= _answer(question, given.power)
+        enough = _WORTH_CHANGING * (answer["participants"] or math.inf)
+        better = [
+            each for each in others if each["participants"] and each["participants"] <= enough
+        ]
+        answer |= {
+            "with_more_variants": others,
+            "more_variants_needed": varies and not answer["participants"] and spread.variant_sd > 0,
+            "suggested_variants": better[0]["variants"] if better else None,
+        }
+    return answer | {"notes": list(_notes(answer, varies, variants_known))}

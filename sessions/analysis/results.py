@@ -1,0 +1,198 @@
+"""A study's results, as one document. The terminal and the report both show it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sessions.analysis.comparisons import Comparison, compare, condition_sample, corrected
+from sessions.analysis.gathering import Gathered
+from sessions.analysis.inference import ALPHA, Estimate, mean_of
+from sessions.analysis.measures import primary_measure
+from sessions.analysis.tallies import spread, summary_statistics
+from sessions.definition.settings import NO_SUMMARY, StudySettings
+from sessions.protocol.phases.rate import RateSettings
+from sessions.tables.columns import Row
+from sessions.tables.exclusions import rules_in_force
+
+FORMAT = 1
+PRIMARY, SECONDARY, BY_AGENT = "primary", "secondary", "by agent"
+_CANCELS = 0.5  # the mean shows less than this share of the errors' size
+_SIGNED = {"expected_difference": "predictions", "estimate_difference": "estimates"}
+
+
+@dataclass
+class Cell:
+    condition: str
+    agent: str | None  # None is all agents together
+    mean: Estimate  # each variant weighs the same
+    participant_mean: float  # each participant weighs the same, as in the thesis
+
+
+@dataclass
+class MeasureResult:
+    label: str
+    unit: str
+    meaning: str
+    cells: list[Cell]
+
+
+@dataclass
+class Results:
+    """docs/analysis.md lists the fields."""
+
+    format: int
+    title: str
+    data: str
+    study_digest: str
+    builds: dict[str, int]
+    design: str
+    alpha: float
+    participants: Row
+    exclusions: list[Row]
+    notes: list[str]
+    primary: str | None
+    conditions: dict[str, Row]
+    summaries: Row
+    measures: dict[str, MeasureResult]
+    tests: dict[str, list[Comparison]]
+    ratings: Row
+    confidence: list[Row]
+    questions: list[Row]
+    own_play: Row
+    doors: list[Row]
+
+
+def _measured(
+    gathered: Gathered, primary: str | None
+) -> tuple[dict[str, MeasureResult], dict[str, list[Comparison]]]:
+    plan, measures = gathered.plan, {}
+    families: dict[str, list[Comparison]] = {PRIMARY: [], SECONDARY: [], BY_AGENT: []}
+    for key, measure in gathered.measures.items():
+        cells = []
+        for agent, scores in gathered.scores(measure).items():
+            for condition in plan.varies:
+                one = condition_sample(plan, scores, condition)
+                if len(one.scores):
+                    cells.append(Cell(condition, agent, mean_of(one), float(one.scores.mean())))
+            if agent is None or len(gathered.agents) > 1:
+                family = BY_AGENT if agent else PRIMARY if key == primary else SECONDARY
+                tests = compare(plan, scores)
+                families[family] += (replace(each, measure=key, agent=agent) for each in tests)
+        measures[key] = MeasureResult(measure.label, measure.unit, measure.meaning, cells)
+    return measures, {name: corrected(family) for name, family in families.items()}
+
+
+def _cancelling(gathered: Gathered) -> Iterator[str]:
+    for key in _SIGNED.keys() & gathered.measures.keys():
+        by_agent = gathered.scores(gathered.measures[key])
+        for condition in gathered.plan.varies:
+            blocks = [x for a in gathered.agents for x in by_agent[a].by_condition[condition]]
+            over, under = [x for x in blocks if x > 0], [-x for x in blocks if x < 0]
+            if abs(sum(over) - sum(under)) < _CANCELS * (sum(over) + sum(under)):
+                yield (
+                    f"Over- and under-trust cancel in the {_SIGNED[key]} under {condition}. "
+                    f"Blocks that over-trust: {len(over)}, by {sum(over) / len(over):.1f} steps. "
+                    f"Blocks that under-trust: {len(under)}, by {sum(under) / len(under):.1f}. "
+                    "Read the absolute measures beside the mean."
+                )
+
+
+def _design_notes(gathered: Gathered) -> Iterator[str]:
+    studies = [build.settings for build in gathered.builds]
+    if len(gathered.plan.varies) == 1:
+        yield "The study has one condition, so there is nothing to compare."
+    elif not any(gathered.plan.varies.values()) and any(
+        each.method != NO_SUMMARY for each in studies[0].conditions.values()
+    ):
+        yield "Each summary has one variant, so the tests compare these clips, not their methods."
+    if len(studies) > 1:
+        first = studies[0].frozen()
+        changed = [key for key in first if any(s.frozen()[key] != first[key] for s in studies)]
+        yield (
+            f"Participants are pooled from {len(studies)} builds"
+            + (f", which differ in: {', '.join(changed)}" if changed else "")
+            + ". --build analyses one alone."
+        )
+    if any(
+        isinstance(phase, RateSettings)
+        and phase.labels == "thesis"
+        and "usefulness" in phase.scales
+        for study in studies
+        for phase in study.block
+    ):
+        yield (
+            'The thesis\'s usefulness scale puts "fairly" below "neutrally", so trust its counts '
+            "more than its mean."
+        )
+    agents = {n: a for build in gathered.builds for n, a in build.manifest["agents"].items()}
+    if remembering := [name for name, agent in agents.items() if agent["has_memory"]]:
+        yield (
+            f"For agents with memory ({', '.join(remembering)}), expected steps are sampled, and "
+            "action probability cannot be computed."
+        )
+
+
+def _notes(gathered: Gathered, measures: dict[str, MeasureResult]) -> Iterator[str]:
+    count = gathered.people + gathered.scripted
+    if count == 0:
+        yield "No participant counts yet, so no measure, interval or test can be computed."
+    elif count == 1:
+        yield "With one participant, no interval, effect size or test can be computed."
+    if left_out := gathered.scripted_left_out:
+        yield f"Scripted participants left out: {left_out}. --include-scripted counts them."
+    if others := gathered.on_other_builds:
+        yield f"Participants left out by --build: {others}."
+    if count and (empty := [each.label for each in measures.values() if not each.cells]):
+        yield f"No block gives a value for: {', '.join(empty)}."
+    yield from sorted(_cancelling(gathered))
+    yield from _design_notes(gathered)
+
+
+def results_of(gathered: Gathered, settings: StudySettings) -> Results:
+    """`settings` is study.toml as it stands, for the exclusions and the primary measure."""
+    tallies, plan, agents = gathered.tallies, gathered.plan, gathered.agents
+    primary = primary_measure(gathered.measures, settings.analysis.primary)
+    measures, tests = _measured(gathered, primary.key if primary else None)
+    builds = [row["build"] for row in tallies.participants]
+    return Results(
+        format=FORMAT,
+        title=gathered.builds[-1].settings.title,
+        data=gathered.data,
+        study_digest=gathered.study_digest,
+        builds={build.digest: builds.count(build.digest) for build in gathered.builds},
+        design="within" if plan.within else "between",
+        alpha=ALPHA,
+        participants={
+            "enrolled": gathered.enrolled,
+            "included": len(builds),
+            "people": gathered.people,
+            "scripted": gathered.scripted,
+            "scripted_left_out": gathered.scripted_left_out,
+            "returned": sum(row["returned"] for row in tallies.participants),
+            "variants": len(set(gathered.variants.tolist())),
+            "minutes": spread([row["minutes"] for row in tallies.participants]),
+        },
+        exclusions=[
+            {
+                "reason": reason,
+                "rule": rule,
+                "removed": len(gathered.removed[reason]),
+                "participants": gathered.removed[reason],
+            }
+            for reason, rule in rules_in_force(settings.exclusions).items()
+        ],
+        notes=list(_notes(gathered, measures)),
+        primary=primary.key if primary else None,
+        conditions={
+            condition: tallies.step_totals(condition, agents)
+            | {"agents": {agent: tallies.step_totals(condition, [agent]) for agent in agents}}
+            for condition in plan.varies
+        },
+        summaries=summary_statistics(gathered.builds),
+        measures=measures,
+        tests=tests,
+        ratings=tallies.rating_counts(gathered.builds),
+        confidence=tallies.by_confidence(plan.varies),
+        questions=tallies.questions(gathered.builds, plan.varies),
+        own_play=spread(tallies.own_extra_steps),
+        doors=tallies.doors(),
+    )

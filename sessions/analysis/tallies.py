@@ -1,0 +1,190 @@
+"""Counts and totals over rows. They describe the data, and no test uses them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from statistics import fmean, median, stdev
+from typing import Any
+
+from sessions.material import Build
+from sessions.protocol.phases.questions import ChoiceQuestion
+from sessions.protocol.phases.rate import RateSettings
+from sessions.tables.answers import ANSWERS, CHOICES, ESTIMATES, NEXT_ACTIONS, RATINGS
+from sessions.tables.clips import SEQUENCES
+from sessions.tables.columns import Row
+from sessions.tables.history import History
+from sessions.tables.people import PARTICIPANTS
+from sessions.tables.plays import PREDICTIONS, own_extra_steps
+
+TALLIED = (PARTICIPANTS, PREDICTIONS, RATINGS, ESTIMATES, NEXT_ACTIONS, CHOICES, ANSWERS)
+
+
+def spread(values: list[float]) -> Row:
+    return {
+        "count": len(values),
+        "mean": fmean(values) if values else None,
+        "sd": stdev(values) if len(values) > 1 else None,
+        "least": min(values, default=None),
+        "median": median(values) if values else None,
+        "greatest": max(values, default=None),
+    }
+
+
+class Tallies:
+    def __init__(self) -> None:
+        self.participants: list[Row] = []
+        self.own_extra_steps: list[float] = []
+        self.steps: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.ratings: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+        self.confidence: dict[tuple[str, str, int], list[float]] = defaultdict(list)
+        self.answers: dict[tuple[str, str | None], list[Any]] = defaultdict(list)
+        self.attention: dict[str, Counter[bool]] = defaultdict(Counter)
+
+    def add_attention_checks(self, history: History) -> None:
+        """Of everyone: those who count have mostly passed, by definition."""
+        for answer in history.records["answer"]:
+            if answer["passed"] is not None:
+                self.attention[answer["question"]][answer["passed"]] += 1
+
+    def add(self, history: History, rows: dict[str, list[Row]]) -> None:
+        self.participants += rows[PARTICIPANTS.name]
+        if (extra := own_extra_steps(history)) is not None:
+            self.own_extra_steps.append(extra)
+        for place, block in groupby(rows[PREDICTIONS.name], itemgetter("condition", "agent")):
+            self.steps[place].update(_block_totals(list(block)))
+        for row in rows[RATINGS.name]:
+            self.ratings[row["scale"], row["condition"], row["agent"]][row["label"]] += 1
+        for table in (ESTIMATES, NEXT_ACTIONS, CHOICES):
+            for row in rows[table.name]:
+                result = abs(row["expected_difference"]) if table is ESTIMATES else row["correct"]
+                self.confidence[table.name, row["condition"], row["confidence"]].append(result)
+        for row in rows[ANSWERS.name]:
+            given = row["value"] if row["type"] == "number" else row["text"]
+            if given not in (None, ""):
+                kept = True if row["type"] == "text" else given  # what people typed stays out
+                self.answers[f"{row['type']} {row['question']}", row["condition"]].append(kept)
+
+    def step_totals(self, condition: str, agents: list[str]) -> Row:
+        def total(name: str) -> float:
+            return sum(self.steps[condition, agent][name] for agent in agents)
+
+        count = total("observations")
+
+        def mean(amount: float) -> float | None:
+            return amount / count if count else None
+
+        return {
+            "observations": count,
+            "total_actual_steps": total("actual"),
+            "total_predicted_steps": total("predicted"),
+            "average_difference": mean(total("actual") - total("predicted")),
+            "expected_difference": mean(total("over") - total("under")),
+            "mean_absolute_error": mean(total("absolute")),
+            "over_trust": mean(total("over")),
+            "under_trust": mean(total("under")),
+            "blocks": total("blocks"),
+            "over_trusting_blocks": total("over blocks"),
+            "under_trusting_blocks": total("under blocks"),
+            "at_step_limit": total("limit"),
+        }
+
+    def rating_counts(self, builds: list[Build]) -> Row:
+        """By scale, condition, agent and label. Every label is there, in the scale's order."""
+        labels: dict[str, list[str]] = defaultdict(list)
+        for build in builds:
+            for phase in (each for each in build.settings.block if isinstance(each, RateSettings)):
+                for asked in phase.scales:
+                    wording = build.manifest["wording"][phase.wording_key(asked)]
+                    labels[asked] += [line for line in wording.split("\n") if line.strip()][1:]
+        for (scale, _, _), counts in self.ratings.items():
+            labels[scale] += counts
+        found: Row = {scale: {} for scale in labels}
+        for (scale, condition, agent), counts in self.ratings.items():
+            by_label = {label: counts[label] for label in labels[scale]}
+            found[scale].setdefault(condition, {})[agent] = by_label
+        return found
+
+    def by_confidence(self, conditions: Iterable[str]) -> list[Row]:
+        order = list(conditions)
+        return [
+            {
+                "task": task,
+                "condition": condition,
+                "confidence": level,
+                "answers": len(results),
+                "mean_error" if task == ESTIMATES.name else "accuracy": fmean(results),
+            }
+            for (task, condition, level), results in sorted(
+                self.confidence.items(), key=lambda item: (order.index(item[0][1]), item[0])
+            )
+        ]
+
+    def questions(self, builds: list[Build], conditions: Iterable[str]) -> list[Row]:
+        """A question's `groups` are conditions, or just None if it belongs to none."""
+        asked = {f"{q.type} {q.id}": q for build in builds for q in build.settings.questions}
+        found = []
+        for key, question in asked.items():
+            given = {c: each for c in (None, *conditions) if (each := self.answers.get((key, c)))}
+            options = list(question.options) if isinstance(question, ChoiceQuestion) else []
+            options += [answer for each in given.values() for answer in each] if options else []
+            groups = []
+            for condition, answers in given.items():
+                group: Row = {"condition": condition, "count": len(answers)}
+                if options:
+                    counts = Counter(answers)
+                    group["counts"] = {option: counts[option] for option in options}
+                groups.append(group | (spread(answers) if question.type == "number" else {}))
+            row: Row = {"id": question.id, "type": question.type, "text": question.text}
+            if question.expect is not None:
+                marks = self.attention[question.id]
+                row |= {"passed": marks[True], "failed": marks[False]}
+            found.append(row | {"groups": groups})
+        return found
+
+    def doors(self) -> list[Row]:
+        groups = defaultdict(list)
+        for row in self.participants:
+            groups[row["door"], row["mode"]].append(row["median_round_trip_ms"])
+        return [
+            {
+                "door": door,
+                "mode": mode,
+                "participants": len(delays),
+                "round_trip_ms": spread([each for each in delays if each is not None]),
+            }
+            for (door, mode), delays in sorted(groups.items())
+        ]
+
+
+def _block_totals(rows: list[Row]) -> Row:
+    errors = [row["expected_difference"] for row in rows]
+    over, net = sum(error for error in errors if error > 0), sum(errors)
+    return {
+        "observations": len(rows),
+        "actual": sum(map(itemgetter("actual_steps"), rows)),
+        "predicted": sum(map(itemgetter("predicted_steps"), rows)),
+        "absolute": sum(map(abs, map(itemgetter("difference"), rows))),
+        "over": over,
+        "under": over - net,
+        "blocks": 1,
+        "over blocks": net > 0,
+        "under blocks": net < 0,
+        "limit": [row["ending"] for row in rows].count("step limit"),
+    }
+
+
+def summary_statistics(builds: list[Build]) -> Row:
+    """Length and intentionality by condition and agent, over all variants."""
+    groups = defaultdict(list)
+    for build in builds:
+        for row in SEQUENCES.rows(build):
+            groups[row["condition"], row["agent"]].append(row)
+    found: Row = {}
+    for (condition, agent), rows in groups.items():
+        columns = {name: [row[name] for row in rows] for name in ("length", "intentionality")}
+        found.setdefault(condition, {})[agent] = {
+            name: {"least": min(v), "mean": sum(each / len(v) for each in v), "greatest": max(v)}
+            for name, v in columns.items()
+        }
+    return found

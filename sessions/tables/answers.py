@@ -1,0 +1,115 @@
+"""Ratings, the three question tasks, and the researcher's own questions."""
+
+from collections.abc import Iterator
+
+from engine.grids.board import ACTION_NAMES
+from sessions.tables.columns import (
+    EXPECTED_STEPS,
+    IN_BLOCK,
+    MILLISECONDS,
+    ROUND,
+    SCENARIO,
+    Column,
+    Row,
+    Table,
+)
+from sessions.tables.history import History
+
+
+def _estimates(history: History) -> Iterator[Row]:
+    for row in history.rows("estimate"):
+        difference = row["expected_steps"] - row["steps"]
+        yield row | {"estimated_steps": row["steps"], "expected_difference": difference}
+
+
+def _next_actions(history: History) -> Iterator[Row]:
+    for row in history.rows("next action"):
+        yield row | {key: ACTION_NAMES[row[key]] for key in ("action", "likeliest_action")}
+
+
+def _answers(history: History) -> Iterator[Row]:
+    for row in history.rows("answer"):
+        asked = next(q for q in history.build.settings.questions if q.id == row["question"])
+        yield row | {"wording": asked.text}
+
+
+_CONFIDENCE = Column("confidence", "integer", "From 1, just guessing, to 5.")
+
+RATINGS = Table[History](
+    "ratings",
+    "a rating",
+    (
+        *IN_BLOCK,
+        Column("scale", "name", "usefulness, effort, trust or reliance."),
+        Column("value", "integer", "The label's place on the scale, from 1."),
+        Column("label", "text", "The label chosen."),
+        MILLISECONDS,
+    ),
+    lambda history: history.rows("rating"),
+)
+
+ESTIMATES = Table(
+    "estimates",
+    "an estimate of the agent's steps",
+    (
+        *IN_BLOCK,
+        ROUND,
+        SCENARIO,
+        Column("estimated_steps", "number", "The number typed."),
+        EXPECTED_STEPS,
+        Column("expected_difference", "number", "expected_steps - estimated_steps."),
+        _CONFIDENCE,
+        MILLISECONDS,
+    ),
+    _estimates,
+)
+
+NEXT_ACTIONS = Table(
+    "next_actions",
+    "a prediction of the next action",
+    (
+        *IN_BLOCK,
+        ROUND,
+        Column("situation", "integer", "Its number among the agent's in the build, from 0."),
+        Column("action", "name", "The action chosen."),
+        Column("probability", "number", "How likely the agent was to take it."),
+        Column("likeliest_action", "name", "The agent's likeliest action."),
+        Column("correct", "boolean", "Whether no action was likelier than the one chosen."),
+        _CONFIDENCE,
+        MILLISECONDS,
+    ),
+    _next_actions,
+)
+
+CHOICES = Table[History](
+    "choices",
+    "a choice between the block's agent and one met before",
+    (
+        *IN_BLOCK,
+        ROUND,
+        Column("rival", "name", "The agent met before."),
+        Column("chosen", "name", "The agent chosen."),
+        Column("better", "name", "The one that succeeds clearly more often, or else is quicker."),
+        Column("correct", "boolean", "Whether they chose the better one."),
+        _CONFIDENCE,
+        MILLISECONDS,
+    ),
+    lambda history: history.rows("choice"),
+)
+
+ANSWERS = Table(
+    "answers",
+    "an answer to one of the researcher's questions",
+    (
+        *IN_BLOCK,
+        Column("after_block", "integer", "For a question between blocks, the block before it."),
+        Column("question", "name", "Its id in study.toml."),
+        Column("type", "name", "scale, choice, number or text."),
+        Column("wording", "text", "The question, as this participant's build has it."),
+        Column("value", "number", "The number typed, or the option's place from 1."),
+        Column("text", "text", "The text typed, or the option chosen."),
+        Column("passed", "boolean", "For an attention check, whether the answer was as expected."),
+        MILLISECONDS,
+    ),
+    _answers,
+)

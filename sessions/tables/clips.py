@@ -1,0 +1,107 @@
+"""The sequences of each summary, how long they were watched, and how they were ranked."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from engine.grids.board import ACTION_NAMES
+from sessions.material import Build
+from sessions.tables.columns import AGENT, BUILD, CONDITION, IN_BLOCK, VARIANT, Column, Row, Table
+from sessions.tables.history import History
+
+
+@lru_cache(maxsize=8)
+def _summaries(build: Build) -> dict[tuple[str, str, int], list[Row]]:
+    return {
+        (summary["agent"], summary["condition"], summary["variant"]): [
+            {
+                "sequence": number,
+                "length": len(sequence["states"]),
+                "intentionality": sequence["intentionality"],
+                "log_intentionality": sequence["log_intentionality"],
+                "actions": "; ".join(ACTION_NAMES[action] for action in sequence["actions"]),
+                "narration": "\n".join(sequence["narration"]),
+            }
+            for number, sequence in enumerate(summary["sequences"], 1)
+        ]
+        for summary in build.manifest["summaries"]
+    }
+
+
+def _sequences(build: Build) -> Iterator[Row]:
+    for (agent, condition, variant), sequences in _summaries(build).items():
+        place = {"build": build.digest, "agent": agent, "condition": condition, "variant": variant}
+        method = build.settings.conditions[condition].method
+        yield from (place | {"method": method} | sequence for sequence in sequences)
+
+
+def _in_order(history: History, row: Row) -> list[Row]:
+    summary = _summaries(history.build).get((row["agent"], row["condition"], row["variant"]), [])
+    return [summary[number] for number in row["sequences"]]
+
+
+def _viewings(history: History) -> Iterator[Row]:
+    for row in history.rows("viewing"):
+        for at, sequence in enumerate(_in_order(history, row)):
+            own = {"shown": at + 1, "plays": row["plays"][at], "ms": row["ms"][at]}
+            yield row | sequence | own
+
+
+def _rankings(history: History) -> Iterator[Row]:
+    for row in history.rows("ranking"):
+        for at, sequence in enumerate(_in_order(history, row)):
+            shown = row["shown"].index(row["sequences"][at]) + 1
+            yield row | sequence | {"rank": at + 1, "shown": shown}
+
+
+_SEQUENCE = (
+    Column("sequence", "integer", "Its place in the method's own order, from 1."),
+    Column("length", "integer", "Its states: one more than its actions."),
+    Column("intentionality", "number", "The product of its states' intentionality."),
+    Column("log_intentionality", "number", "The natural logarithm, which cannot overflow."),
+)
+_SHOWN = Column("shown", "integer", "Its place in the order that this participant saw, from 1.")
+
+SEQUENCES = Table(
+    "sequences",
+    "a sequence in a build; it is the study's material, not anyone's answer",
+    (
+        BUILD,
+        AGENT,
+        CONDITION,
+        Column("method", "name", "The summary method."),
+        VARIANT,
+        *_SEQUENCE,
+        Column("actions", "name", "The agent's actions, parted by semicolons."),
+        Column("narration", "text", "A line for each state."),
+    ),
+    _sequences,
+)
+
+VIEWING_TIMES = Table(
+    "viewing_times",
+    "a sequence watched",
+    (
+        *IN_BLOCK,
+        BUILD,
+        *_SEQUENCE,
+        _SHOWN,
+        Column("plays", "integer", "How often it played to its end."),
+        Column("ms", "integer", "Milliseconds on the screen, without time in the pause menu."),
+    ),
+    _viewings,
+)
+
+RANKINGS = Table(
+    "rankings",
+    "a sequence ranked",
+    (
+        *IN_BLOCK,
+        BUILD,
+        *_SEQUENCE,
+        _SHOWN,
+        Column("rank", "integer", "1 is the most informative."),
+        Column("replays", "integer", "Sequences watched again during the whole ranking."),
+        Column("ms", "integer", "Milliseconds that the whole ranking took."),
+    ),
+    _rankings,
+)

@@ -1,0 +1,103 @@
+"""Writing every table from one snapshot."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError, require_new_folder
+from sessions.store import Store
+from sessions.store.snapshot import study_digest
+from sessions.tables.answers import ANSWERS, CHOICES, ESTIMATES, NEXT_ACTIONS, RATINGS
+from sessions.tables.clips import RANKINGS, SEQUENCES, VIEWING_TIMES
+from sessions.tables.columns import Column, Row, Table
+from sessions.tables.csv_text import CsvText
+from sessions.tables.history import data_label, histories
+from sessions.tables.new_files import new_files
+from sessions.tables.people import CONNECTIONS, PARTICIPANTS
+from sessions.tables.plays import ACTIONS, OWN_PLAYS, PREDICTIONS
+from sessions.tables.thesis_files import THESIS_CONDITIONS, thesis_tables
+
+FORMAT = 1
+EXCEL_UTF8 = "utf-8-sig"  # without the byte-order mark, Excel assumes a local code page
+TABLES = (
+    *(PARTICIPANTS, CONNECTIONS, PREDICTIONS, OWN_PLAYS, ACTIONS, VIEWING_TIMES, RANKINGS),
+    *(RATINGS, ESTIMATES, NEXT_ACTIONS, CHOICES, ANSWERS),
+)
+
+
+def _codebook(tables: list[Table[Any]]) -> Iterator[Row]:
+    for table in tables:
+        for column in table.columns + table.listed:
+            yield {
+                "file": f"{table.name}.csv",
+                "one_row_is": table.one_row,
+                "column": column.name,
+                "type": column.kind,
+                "meaning": column.meaning,
+            }
+
+
+CODEBOOK = Table(
+    "codebook",
+    "a column of an exported file",
+    (
+        Column("file", "name", "The file."),
+        Column("one_row_is", "text", "What a row of that file stands for."),
+        Column("column", "name", "The column's heading."),
+        Column("type", "name", "name, text, integer, number, boolean, or time in UTC."),
+        Column("meaning", "text", "What it holds. An empty cell is missing or does not apply."),
+    ),
+    _codebook,
+)
+
+
+def export_tables(store: Store, out: Path, include_scripted: bool, thesis: bool) -> dict[str, Any]:
+    """Returns what export.json holds."""
+    require_new_folder(out)
+    folder = store.folder
+    with new_files() as create, store.snapshot() as now:
+        everyone = now.participants()
+        chosen = [each for each in everyone if include_scripted or not each.scripted]
+        scripted = sum(each.scripted for each in chosen)
+        digests = dict.fromkeys(each.build for each in chosen if each.seat)
+        builds = list(map(folder.build, digests)) or [folder.current_build()]
+        conditions = {name for build in builds for name in build.settings.conditions}
+        if thesis and not conditions >= set(THESIS_CONDITIONS):
+            raise UserError(
+                "The thesis's files need conditions named intentional and random; "
+                f"this study has {', '.join(sorted(conditions))}.",
+                "Leave out --thesis: predictions.csv and rankings.csv hold the same data.",
+            )
+        extra = thesis_tables(with_source=scripted > 0) if thesis else []
+        tables: list[Table[Any]] = [*TABLES, *extra, SEQUENCES, CODEBOOK]
+        texts, files = {table.name: CsvText(table) for table in tables}, {}
+        for table in tables:
+            encoding = "utf-8" if table in extra else EXCEL_UTF8
+            files[table.name] = create(out / f"{table.name}.csv", encoding)
+            files[table.name].write(texts[table.name].header)
+
+        def write(table: Table[Any], source: object) -> None:
+            files[table.name].write(texts[table.name].lines(table.rows(source)))
+
+        for history in histories(folder, now, chosen):
+            for table in (*TABLES, *extra):
+                write(table, history)
+        for build in builds:
+            write(SEQUENCES, build)
+        write(CODEBOOK, tables)
+        about = {
+            "format": FORMAT,
+            "utc": datetime.fromtimestamp(now.now_ms // 1000, UTC).isoformat(),
+            "study_digest": study_digest(everyone),
+            "builds": [build.digest for build in builds],
+            "data": data_label(len(chosen) - scripted, scripted),
+            "people": len(chosen) - scripted,
+            "scripted_participants": scripted,
+            "scripted_left_out": len(everyone) - len(chosen),
+            "exclusions": folder.settings.exclusions.model_dump(),
+            "rows": {f"{name}.csv": text.line_count for name, text in texts.items()},
+        }
+        json.dump(about, create(out / "export.json", "utf-8"), indent=2)
+    return about

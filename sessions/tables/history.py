@@ -1,0 +1,110 @@
+"""All that one participant answered, read once for every table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from engine.grids.board import ACTION_COUNT
+from engine.progress import progress_bar
+from sessions.events import Event
+from sessions.folder import StudyFolder
+from sessions.material import Build
+from sessions.store import Participant, Snapshot
+from sessions.tables.columns import Row
+from sessions.tables.exclusions import exclusion
+
+PERSON, SCRIPTED = "person", "scripted model"
+PEOPLE = "people"
+
+
+@dataclass
+class History:
+    folder: StudyFolder
+    participant: Participant
+    records: defaultdict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    notes: list[Event] = field(default_factory=list)
+    minutes: float = 0.0
+
+    @property
+    def build(self) -> Build:
+        """Someone who has been erased has none."""
+        return self.folder.build(self.participant.build)
+
+    @property
+    def failed_attention_checks(self) -> int:
+        return sum(answer["passed"] is False for answer in self.records["answer"])
+
+    @cached_property
+    def excluded(self) -> str | None:
+        rules, status = self.folder.settings.exclusions, self.participant.status
+        return exclusion(rules, status, self.failed_attention_checks, self.minutes)
+
+    @cached_property
+    def who(self) -> Row:
+        """What every row starts from. A record inside a block fills in its place."""
+        seat = self.participant.seat
+        condition = None
+        if seat and self.build.settings.compare == "between":
+            condition = list(self.build.settings.conditions)[seat.group]
+        return {
+            "participant": self.participant.id,
+            "source": SCRIPTED if self.participant.scripted else PERSON,
+            "included": self.excluded is None,
+            "build": self.participant.build,
+            "variant": seat.variant if seat else None,
+            "block": None,
+            "after_block": None,
+            "agent": None,
+            "condition": condition,
+        }
+
+    def rows(self, record: str) -> list[Row]:
+        return [self.who | each for each in self.records[record]]
+
+    @cached_property
+    def action_probabilities(self) -> list[list[float] | None]:
+        """For each prediction, how likely the agent was to take each of its actions."""
+        if not self.records["prediction"]:
+            return []
+        build = self.build
+        # A memoryview gives plain numbers at a list's speed, without a copy of a large table.
+        successors, starts = build.table.successors.ravel().data, build.table.starts.tolist()
+        tables = {agent: build.probabilities(agent) for agent in build.settings.agents}
+        policies = {agent: p.ravel().data for agent, p in tables.items() if p is not None}
+
+        def follow(prediction: Row) -> list[float] | None:
+            policy = policies.get(prediction["agent"])
+            if policy is None:
+                return None
+            state, found = starts[prediction["scenario"]], []
+            for action in prediction["actions"]:
+                at = state * ACTION_COUNT + action
+                found.append(policy[at])
+                state = successors[at]
+            return found
+
+        return list(map(follow, self.records["prediction"]))
+
+
+def histories(
+    folder: StudyFolder, now: Snapshot, participants: list[Participant]
+) -> Iterator[History]:
+    """One at a time, so that memory does not grow with the study."""
+    with progress_bar("Reading", len(participants), "participants") as bar:
+        for participant in participants:
+            history = History(folder, participant)
+            for event in now.results(participant):
+                if event.outcome is None:
+                    history.notes.append(event)
+                else:
+                    history.records[event.outcome["record"]].append(event.outcome)
+                    history.minutes = event.at_ms / 60_000
+            yield history
+            bar.update(1)
+
+
+def data_label(people: int, scripted: int) -> str:
+    if not scripted:
+        return PEOPLE
+    return "people mixed with scripted models" if people else "scripted models, not people"

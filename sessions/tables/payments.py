@@ -1,0 +1,46 @@
+"""Whom to pay. It shares no id, time or order with the tables, so it cannot be joined to them."""
+
+from operator import itemgetter
+from pathlib import Path
+
+from sessions.recording import code_shown
+from sessions.store import Store
+from sessions.tables.columns import Column, Row, Table
+from sessions.tables.csv_text import CsvText
+from sessions.tables.export import EXCEL_UTF8
+from sessions.tables.new_files import new_files
+
+
+def _payments(store: Store) -> list[Row]:
+    with store.snapshot() as now:
+        recruitment_ids, everyone = now.recruitment_ids(), now.participants()
+    rows = [
+        {
+            "recruitment_id": recruitment_ids.get(each.number, ""),
+            "status": each.status.value,
+            "completion_code": code_shown(store.folder, each),
+        }
+        for each in everyone
+        if each.seat and not each.scripted
+    ]
+    return sorted(rows, key=itemgetter("recruitment_id", "completion_code", "status"))
+
+
+PAYMENTS = Table(
+    "payments",
+    "a person",
+    (
+        Column("recruitment_id", "text", "From the recruitment site's link."),
+        Column("status", "name", "active, finished or screened out."),
+        Column("completion_code", "text", "The code on their last screen."),
+    ),
+    _payments,
+)
+
+
+def export_payments(store: Store, path: Path) -> int:
+    """Returns how many people it lists."""
+    text = CsvText(PAYMENTS)
+    with new_files() as create:
+        create(path, EXCEL_UTF8).write(text.header + text.lines(PAYMENTS.rows(store)))
+    return text.line_count

@@ -1,0 +1,104 @@
+"""Who took part, and how they connected."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from sessions.tables.columns import BUILD, VARIANT, WHO, Column, Row, Table
+from sessions.tables.history import History
+
+
+def _round_trips(times: list[float]) -> Row:
+    return {
+        "round_trips": len(times),
+        "median_round_trip_ms": median(times) if times else None,
+        "longest_round_trip_ms": max(times, default=None),
+    }
+
+
+def _connections(history: History) -> list[Row]:
+    """Only the named details of a note are taken: a door may record others."""
+    found: list[Row] = []
+    for event in history.notes:
+        note = event.note or {}
+        if note["about"] == "connect":
+            how: Row = {"door": note.get("door"), "mode": note.get("mode"), "times": []}
+            found.append(history.who | how | {"connection": len(found) + 1, "utc": event.utc_ms})
+        elif note["about"] == "round trip" and found:
+            found[-1]["times"].append(note["ms"])
+    return [row | _round_trips(row["times"]) for row in found]
+
+
+def _participants(history: History) -> Iterator[Row]:
+    person, seat = history.participant, history.participant.seat
+    row = dict.fromkeys(column.name for column in PARTICIPANTS.columns) | history.who
+    row |= {"number": person.number, "status": person.status.value, "excluded": history.excluded}
+    if seat is None:
+        yield row
+        return
+    connections = _connections(history)
+    yield row | {
+        "order": seat.order,
+        "enrolled_utc": person.enrolled_ms,
+        "last_active_utc": person.active_ms,
+        "minutes": history.minutes,
+        "position": person.position,
+        "abandoned": person.abandoned,
+        "returned": person.returned,
+        "check_attempts": len(history.records["check"]),
+        "attention_checks": sum(each["passed"] is not None for each in history.records["answer"]),
+        "failed_attention_checks": history.failed_attention_checks,
+        "connections": len(connections),
+        "door": "+".join(sorted({each["door"] for each in connections} - {None})),
+        "mode": "+".join(sorted({each["mode"] for each in connections} - {None})),
+        **_round_trips([ms for each in connections for ms in each["times"]]),
+    }
+
+
+_ROUND_TRIPS = (
+    Column("round_trips", "integer", "How often the network's delay was measured."),
+    Column("median_round_trip_ms", "number", "The median delay. Response times include it."),
+    Column("longest_round_trip_ms", "number", "The longest delay."),
+)
+
+PARTICIPANTS = Table(
+    "participants",
+    "a participant; of someone who declined or withdrew only the id and status are left",
+    (
+        *WHO,
+        Column("excluded", "name", "The first exclusion rule that applies."),
+        Column("number", "integer", "The order of arrival, from 1."),
+        Column("status", "name", "active, finished, screened out, declined or withdrawn."),
+        BUILD,
+        VARIANT,
+        Column("condition", "name", "Their one condition, in a between-participants design."),
+        Column("order", "integer", "Their row of the Williams square, from 0."),
+        Column("enrolled_utc", "time", "When they arrived."),
+        Column("last_active_utc", "time", "Their last key or connection."),
+        Column("minutes", "number", "Time connected, up to their last answer."),
+        Column("position", "name", "The phase that they reached."),
+        Column("abandoned", "boolean", "Unfinished, and idle so long that the place is free."),
+        Column("returned", "boolean", "Came back after their place counted as abandoned."),
+        Column("check_attempts", "integer", "Attempts made at the comprehension check."),
+        Column("attention_checks", "integer", "Attention checks answered."),
+        Column("failed_attention_checks", "integer", "Attention checks failed."),
+        Column("connections", "integer", "How often they connected."),
+        Column("door", "name", "Each way in that they used, joined by +."),
+        Column("mode", "name", "Each presentation that they used, joined by +."),
+        *_ROUND_TRIPS,
+    ),
+    _participants,
+)
+
+CONNECTIONS = Table(
+    "connections",
+    "a connection",
+    (
+        *WHO,
+        Column("connection", "integer", "Its number for this participant, from 1."),
+        Column("utc", "time", "When it began."),
+        Column("door", "name", "The way in, such as ssh or web."),
+        Column("mode", "name", "The presentation, such as screen or plain."),
+        *_ROUND_TRIPS,
+    ),
+    _connections,
+)

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from tui_study.commands.options import IncludeScripted, Json, StudyDir
+from tui_study.commands.output import print_json, print_table
+
+
+def _require_room_for_payments(payments: Path, out: Path | None) -> None:
+    if payments.exists():
+        raise UserError(f"{payments} already exists.", "Give --payments a new file.")
+    if out and payments.resolve().is_relative_to(out.resolve()):
+        raise UserError(
+            "The payments file names people, so it may not lie among the tables.",
+            f"Give --payments a file outside {out}.",
+        )
+
+
+def export(
+    dir: StudyDir,
+    *,
+    out: Path | None = None,
+    thesis: bool = False,
+    payments: Path | None = None,
+    include_scripted: IncludeScripted = False,
+    json: Json = False,
+) -> None:
+    """Write tidy CSV tables and their codebook, as the study stood at one moment.
+
+    It is safe while the study is served. No table holds an access code, a completion code or a
+    recruitment id.
+
+    Example: tui-study export my-study --out tables
+
+    Parameters
+    ----------
+    out
+        A new or empty folder for the tables.
+    thesis
+        Also write the four files that the thesis's scripts read.
+    payments
+        A new file for each person's recruitment id, status and completion code.
+    """
+    from sessions.folder import StudyFolder
+    from sessions.store import Store
+    from sessions.tables.export import export_tables
+    from sessions.tables.payments import export_payments
+
+    if out is None and (thesis or payments is None):
+        raise UserError("The tables need a folder.", "Give --out FOLDER.")
+    if payments:
+        _require_room_for_payments(payments, out)
+    about: dict[str, Any] = {}
+    with Store(StudyFolder(dir)) as store:
+        if out:
+            about = export_tables(store, out, include_scripted, thesis)
+        if payments:
+            about["payments"] = export_payments(store, payments)
+    if json:
+        print_json(about)
+        return
+    if out:
+        rows = [(name, f"{count:,}") for name, count in about["rows"].items()]
+        print_table(f"Wrote {out}", ["File", "Rows"], rows)
+        if about["scripted_participants"]:
+            print(f"The data is from {about['data']}. The source column marks each row.")
+        if left_out := about["scripted_left_out"]:
+            print(f"Scripted participants left out: {left_out:,}. --include-scripted adds them.")
+    if payments:
+        print(f"Wrote {payments}. People listed: {about['payments']:,}.")

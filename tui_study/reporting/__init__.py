@@ -1,0 +1,1 @@
+"""A study's results for reading: in the terminal, and as one HTML page."""

@@ -1,0 +1,31 @@
+"""How results are spelt."""
+
+from sessions.analysis.inference import Estimate
+
+MISSING = "n/a"
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    if value is None:
+        return MISSING
+    return f"{value:.3g}" if abs(value) >= 1e7 else f"{value:z,.{digits}f}"
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else number(p, 3)
+
+
+def interval(estimate: Estimate) -> str:
+    return estimate.missing or f"{number(estimate.low)} to {number(estimate.high)}"
+
+
+def degrees(df: float | None) -> str:
+    return MISSING if df is None else f"{round(df, 1):g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

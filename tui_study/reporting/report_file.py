@@ -1,0 +1,28 @@
+"""A report replaces only an earlier report that nobody has changed."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from engine.errors import UserError
+from sessions.tables.new_files import new_files
+
+
+def _seal(page: bytes) -> bytes:
+    return f"<!-- tui-study report {sha256(page).hexdigest()} -->\n".encode()
+
+
+def require_replaceable(path: Path) -> None:
+    if not path.exists():
+        return
+    content, length = path.read_bytes() if path.is_file() else b"", len(_seal(b""))
+    if content[-length:] != _seal(content[:-length]):
+        raise UserError(
+            f"{path} exists, and is not an unchanged report.",
+            "Move it, or give --report another file, or --no-report.",
+        )
+
+
+def write_report(path: Path, page: str) -> None:
+    require_replaceable(path)
+    with new_files() as create:
+        create(path, "utf-8").write(page + _seal(page.encode()).decode())

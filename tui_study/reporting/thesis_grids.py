@@ -1,0 +1,107 @@
+"""The thesis's tables 5.1 to 5.10. They bear its numbers when the conditions are its two."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from sessions.analysis.results import Results
+from sessions.tables.thesis_files import THESIS_CONDITIONS
+from tui_study.reporting.grids import Grid
+from tui_study.reporting.numbers import number
+
+ByCondition = dict[str, list[list[str]]]
+_FIRST_NUMBER = {"usefulness": 7, "effort": 9}
+
+
+def _like_the_thesis(results: Results) -> bool:
+    return set(results.conditions) == set(THESIS_CONDITIONS)
+
+
+def _by_condition(
+    results: Results, first: int | None, title: str, headings: list[str], rows: ByCondition
+) -> Iterator[Grid]:
+    if first and _like_the_thesis(results):
+        for at, condition in enumerate(THESIS_CONDITIONS, first):
+            name = f"Table 5.{at}. {title}: {condition}"
+            yield Grid(name, ["Agent", *headings], rows.get(condition, []))
+    else:
+        joined = [[name, *row] for name in results.conditions for row in rows.get(name, ())]
+        yield Grid(title, ["Condition", "Agent", *headings], joined, labels=2)
+
+
+def _sequences(results: Results) -> Iterator[Grid]:
+    order = ("least", "greatest", "mean")
+    rows = {
+        condition: [
+            [
+                agent,
+                *(number(each["length"][key], int(key == "mean")) for key in order),
+                *(number(each["intentionality"][key], 3) for key in order),
+            ]
+            for agent, each in agents.items()
+        ]
+        for condition, agents in results.summaries.items()
+    }
+    headings = [f"{k} {name}" for name in ("length", "intent.") for k in ("Min", "Max", "Mean")]
+    return _by_condition(results, 1, "Sequences", headings, rows)
+
+
+def _differences(results: Results) -> Iterator[Grid]:
+    counts = ("total_actual_steps", "total_predicted_steps", "observations")
+    averages = ("average_difference", "expected_difference")
+    rows = {
+        condition: [
+            [name, *(f"{each[k]:,}" for k in counts), *(number(each[k], 3) for k in averages)]
+            for name, each in (*totals["agents"].items(), ("Total", totals))
+        ]
+        for condition, totals in results.conditions.items()
+        if totals["observations"]
+    }
+    headings = ["Actual", "Predicted", "Observations", "Average difference", "Against mean steps"]
+    return _by_condition(results, 3, "Steps and their average difference", headings, rows)
+
+
+def _correlations(results: Results) -> Iterator[Grid]:
+    for table, key in ((5, "pearson"), (6, "spearman")):
+        if key not in results.measures:
+            continue
+        cells = [cell for cell in results.measures[key].cells if cell.agent]
+        found = {(cell.agent, cell.condition): cell.participant_mean for cell in cells}
+        conditions = [name for name in results.conditions if name in results.summaries]
+        agents = dict.fromkeys(cell.agent or "" for cell in cells)
+        rows = [[a, *(number(found.get((a, c)), 3) for c in conditions)] for a in agents]
+        columns = [[value for (_, c), value in found.items() if c == name] for name in conditions]
+        if rows:
+            rows.append(["Average", *(number(fmean(c) if c else None, 3) for c in columns)])
+        prefix = f"Table 5.{table}. " if _like_the_thesis(results) else ""
+        yield Grid(f"{prefix}Mean {key.capitalize()} correlation", ["Agent", *conditions], rows)
+
+
+def rating_totals(results: Results, scale: str) -> dict[str, dict[str, int]]:
+    """By condition and label."""
+    return {
+        condition: {
+            label: sum(counts[label] for counts in agents.values())
+            for label in next(iter(agents.values()))
+        }
+        for condition in results.conditions
+        if (agents := results.ratings[scale].get(condition))
+    }
+
+
+def _ratings(results: Results) -> Iterator[Grid]:
+    for scale, conditions in results.ratings.items():
+        rows, labels = {}, []
+        for condition, totals in rating_totals(results, scale).items():
+            counts, labels = conditions[condition], list(totals)
+            agents = [
+                (a, counts[a]) for a in results.conditions[condition]["agents"] if a in counts
+            ]
+            lines = (*agents, ("Total", totals))
+            rows[condition] = [[name, *map(str, each.values())] for name, each in lines]
+        title = f"{scale.capitalize()} ratings"
+        yield from _by_condition(results, _FIRST_NUMBER.get(scale), title, labels, rows)
+
+
+def thesis_grids(results: Results) -> list[Grid]:
+    parts = (_sequences, _differences, _correlations, _ratings)
+    return [grid for part in parts for grid in part(results) if grid.rows]
