@@ -155,7 +155,9 @@ class Model:
             self._typing = list(self._typed_answer(view))
         if self._typing:
             return self._typing.pop(0)
-        return "backspace" if view.notice else "enter"  # a lost key can leave a bad number
+        return (
+            "backspace" if view.notice and view.entry else "enter"
+        )  # a lost key can leave a bad number
 
     def _typed_answer(self, view: View) -> str:
         if (expected := self._expected(view)) is not None:

@@ -7,18 +7,15 @@ import sys
 from concurrent.futures import Future
 from threading import Thread
 
-from sessions.folder import StudyFolder
 from sessions.live import Journal, LiveSession
 from sessions.store import Store
 from sessions.view import Input
 
 
-def take_study(folder: StudyFolder, ascii: bool, plain: bool) -> LiveSession:
+def take_study(store: Store, ascii: bool, plain: bool) -> LiveSession:
     """Returns the session as it stood when the participant left."""
     can_draw = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    folder.current_build()
-    with Store(folder) as store:
-        return asyncio.run(_show(store, ascii) if can_draw and not plain else _talk(store))
+    return asyncio.run(_show(store, ascii) if can_draw and not plain else _talk(store))
 
 
 async def _show(store: Store, ascii: bool) -> LiveSession:

@@ -13,6 +13,7 @@ UP = Control(("up", "u"), "up", Input("move", -1))
 DOWN = Control(("down", "d"), "down", Input("move", 1))
 CONFIRM = Control(("enter",), "confirm", NEXT)
 ERASE = Control(("backspace",), "erase", Input("erase"))
+_LEAVE_EMPTY = "To leave this empty, press Enter again."
 
 
 def number_controls(count: int) -> tuple[Control, ...]:
@@ -102,9 +103,10 @@ class TextEntry(Asking):
         return (ERASE, CONFIRM)
 
     def apply(self, given: Input) -> bool:
-        self.complaint = ""
+        asked, self.complaint = self.complaint == _LEAVE_EMPTY, ""
         if given == NEXT:
-            self.complaint = self.problem()
+            # Asking again keeps a held Enter from skipping an optional question.
+            self.complaint = self.problem() or ("" if self.draft or asked else _LEAVE_EMPTY)
             return not self.complaint
         if given.kind == "erase":
             self.draft = self.draft[:-1]
@@ -115,6 +117,7 @@ class TextEntry(Asking):
         return False
 
     def view(self, screen: str, title: str) -> View:
+        screen += " empty" * (self.complaint == _LEAVE_EMPTY)
         return View(screen, title, self.prompt, entry=self.draft, notice=self.complaint)
 
 

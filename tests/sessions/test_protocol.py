@@ -218,3 +218,10 @@ def test_only_the_belief_map_condition_shades_the_board():
 
     run_until(session, count)
     assert set(shaded) == {("mapped", "Watch"), ("mapped", "Rank")}
+
+
+def test_an_optional_question_is_left_empty_only_on_purpose():
+    session = new_session()
+    run_until(session, lambda view: "Anything else?" in view.text)
+    first, second = press(session, "enter", "enter")
+    assert (first, second["text"]) == (None, "")

@@ -3,16 +3,16 @@
 import re
 from typing import Any, ClassVar
 
-from textual import constants, events
+from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from sessions.view import View
+from tui_study.screens.keyboard import harden_keyboard
 from tui_study.screens.page import fits
 from tui_study.screens.widget import PageWidget
 
-# Escape does nothing here, so waiting for the rest of a delayed arrow key costs nobody anything.
-constants.ESCAPE_DELAY = 1.0  # type: ignore[misc]
+harden_keyboard()
 
 
 class PageApp(App[str], inherit_bindings=False):
