@@ -13,6 +13,10 @@ from pathlib import Path
 import asyncssh
 import pyte
 
+from sessions.recording import Recording
+from sessions.scripted import Model, play
+from tests.stored import events_of
+
 PATIENCE_S = 60
 KEYS = {
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
@@ -83,6 +87,29 @@ class Server:
         self.process.wait()
 
 
+def inputs(store, code, kind):
+    return [e.input.value for e in events_of(store, store.find(code)) if e.input.kind == kind]
+
+
+def steering(view):
+    return view.scene is not None and "steps so far" in view.scene.caption
+
+
+def invite_at(store, reached, count=1):
+    """Codes of scripted participants who have played up to the first view that is `reached`."""
+    codes, batches = store.invite(count, scripted=True), []
+    for code in codes:
+        recording = Recording(store.folder, store.claim(code))
+        session = recording.session
+        for given, at_ms in play(session, Model(session.person.build, session.person.seat)):
+            if reached(session.view()):
+                break
+            recording.apply(given, at_ms)
+        batches.append(recording.batch())
+    assert store.append(batches) == {}
+    return codes
+
+
 async def until(condition, describe=lambda: ""):
     deadline = time.monotonic() + PATIENCE_S / 3
     while not (found := condition()):
@@ -95,13 +122,20 @@ class Display:
     """What a person's terminal would show."""
 
     def __init__(self, size=(80, 24)):
-        self.screen = pyte.Screen(*size)
         self.received = bytearray()
-        self._stream = pyte.ByteStream(self.screen)
+        self._screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self._screen)
+        self._unread = b""
 
     def feed(self, data):
         self.received += data
-        self._stream.feed(data)
+        self._unread += data
+
+    @property
+    def screen(self):
+        self._stream.feed(self._unread)
+        self._unread = b""
+        return self._screen
 
     @property
     def text(self):

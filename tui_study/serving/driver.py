@@ -126,6 +126,9 @@ class StreamApp(App[str], inherit_bindings=False):
     def _build_driver(self, *_: Any, **__: Any) -> Driver:
         return self.stream
 
+    def _set_pointer_shape(self, shape: str) -> None:
+        """There is no mouse, and some terminals print the sequence."""
+
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own prints local variables, which hold a participant's answers."""
         self._exception = self._exception or error

@@ -1,6 +1,7 @@
 """The key by which participants' SSH clients know the study's server."""
 
 import os
+from pathlib import Path
 
 import asyncssh
 
@@ -13,24 +14,33 @@ FILE_NAME = "ssh_host_key"
 def host_key(store: Store) -> asyncssh.SSHKey:
     """The one in data/, made if need be. On PostgreSQL, the first server's holds for all."""
     path = store.folder.data / FILE_NAME
-    path.parent.mkdir(0o700, exist_ok=True)
+    key = _read(path) if path.exists() else asyncssh.generate_private_key("ssh-ed25519")
+    if not store.database.is_sqlite:
+        shared = store.shared_value("ssh host key", key.export_private_key().decode())
+        key = asyncssh.import_private_key(shared)
     with store.locked():  # two servers may start at once
         if not path.exists():
-            draft = path.with_suffix(".new")
-            with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-                file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            _write(path, key)
+    return _read(path) if store.database.is_sqlite else key
+
+
+def _read(path: Path) -> asyncssh.SSHKey:
     try:
-        key = asyncssh.read_private_key(path)
+        return asyncssh.read_private_key(path)
     except asyncssh.KeyImportError as error:
         raise UserError(
             f"{path} is not a usable SSH host key: {error}.",
             "Restore it from a backup. If you delete it instead, a new one is made, and ssh warns "
             "everyone who has connected before.",
         ) from None
-    if store.database.is_sqlite:
-        return key
-    shared = store.shared_value("ssh host key", key.export_private_key().decode())
-    return asyncssh.import_private_key(shared)
+
+
+def _write(path: Path, key: asyncssh.SSHKey) -> None:
+    path.parent.mkdir(0o700, exist_ok=True)
+    draft = path.with_suffix(".new")
+    draft.touch(0o600)
+    with draft.open("wb") as file:
+        file.write(key.export_private_key())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from textual import events
+from textual.cache import LRUCache
+from textual.screen import Screen
 
 from sessions.events import note
 from sessions.live import Ending, LiveSession
@@ -22,6 +24,13 @@ log = logging.getLogger(__name__)
 
 CARRY_ON = "Connect again in the same way to carry on where you were."
 _LAST_WORDS_S = 2
+# Every app has the same CSS, and parsing it is half the work of starting one.
+_PARSED_CSS: LRUCache[Any, Any] = LRUCache(64)
+
+
+class _Undrawn(Screen[Any]):
+    def _compositor_refresh(self) -> None:
+        self._dirty_widgets.clear()
 
 
 class HostedApp(StreamApp, StudyApp, inherit_bindings=False):
@@ -32,6 +41,8 @@ class HostedApp(StreamApp, StudyApp, inherit_bindings=False):
     """
 
     def on_load(self) -> None:
+        self.stylesheet._parse_cache = _PARSED_CSS
+        self._disable_tooltips = self._disable_notifications = True
         self.page.draw = self.stream.draw
 
     def take(self, typed: events.Key | events.Paste) -> None:
@@ -44,8 +55,8 @@ class HostedApp(StreamApp, StudyApp, inherit_bindings=False):
         else:
             self.on_paste(typed)
 
-    def _display(self, *_: Any, **__: Any) -> None:
-        pass
+    def get_default_screen(self) -> Screen[Any]:
+        return _Undrawn()
 
 
 async def host(gate: Gate, live: LiveSession, terminal: Terminal) -> str:

@@ -7,10 +7,11 @@ import signal
 import socket
 import sys
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from engine.errors import UserError
 from sessions.folder import StudyFolder
@@ -49,8 +50,15 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+class _Discreet(logging.Formatter):
+    def formatException(self, fault: Any) -> str:
+        """Where and of what kind. An exception's message may quote a participant."""
+        kind, _, frames = fault
+        return "".join(traceback.format_tb(frames)) + kind.__name__
+
+
 def prepare_process() -> None:
-    formatter = logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
+    formatter = _Discreet("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
     formatter.converter = time.gmtime
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
@@ -58,11 +66,16 @@ def prepare_process() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
     logging.getLogger().addHandler(handler)
     logging.getLogger("asyncssh").setLevel(logging.CRITICAL)  # it names addresses and user names
+    allow_many_files()
+
+
+def allow_many_files() -> None:
+    """Each connection is an open file, and the usual allowance is 1024 or 256."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):  # each connection is an open file
+        with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
 
 

@@ -51,7 +51,7 @@ class Terminal:
         self._paid_until = 0.0  # when the input so far would have ended, at the greatest rate
         self._typed_at = self._loop.time()
         self._resizing: asyncio.TimerHandle | None = None
-        self.resize(*size)
+        self._set_size(*size)
 
     @property
     def details(self) -> dict[str, Any]:
@@ -83,14 +83,17 @@ class Terminal:
         self.end_input()
 
     def resize(self, columns: int, rows: int) -> None:
+        self._set_size(columns, rows)
+        if self._resizing is None:
+            self._resizing = self._loop.call_later(self._limits.resize_s, self._resized)
+
+    def _set_size(self, columns: int, rows: int) -> None:
         """Zero means unknown, and changes nothing."""
         widest, tallest = self._limits.largest_window
         self.size = (
             min(columns, widest) if columns > 0 else self.size[0],
             min(rows, tallest) if rows > 0 else self.size[1],
         )
-        if self._resizing is None:
-            self._resizing = self._loop.call_later(self._limits.resize_s, self._resized)
 
     async def send(self, data: bytes) -> None:
         try:

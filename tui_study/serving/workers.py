@@ -51,7 +51,6 @@ def run_workers(
                 if starting > 0:
                     raise UserError("A worker could not start.", "Its reason is above.")
                 log.error("A worker ended with status %s; starting another", worker.exitcode)
-                worker.close()
                 workers[at] = start()
     finally:
         for worker in workers:

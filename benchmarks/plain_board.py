@@ -1,0 +1,54 @@
+"""`tui-study`, with a plain Textual app in place of its own: the peer in benchmarks/serving.py.
+
+Keys go through Textual's queues, and each one updates two Static widgets, the whole board and the
+words. The SSH server, driver, session, store and cached sprites are the product's own.
+"""
+
+import sys
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from sessions.live import LiveSession
+from tui_study.cli import main
+from tui_study.screens.board import board_lines
+from tui_study.serving import hosting
+from tui_study.serving.driver import StreamApp
+
+
+class PlainBoard(StreamApp):
+    CSS = "Screen { layout: horizontal; } Static { width: 1fr; height: 1fr; }"
+
+    def __init__(self, live: LiveSession) -> None:
+        super().__init__()
+        self.live = live
+        self.board, self.words = Static(), Static(markup=False)
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+        yield self.words
+
+    def on_mount(self) -> None:
+        self.live.on_change, self.live.on_end = self.show, lambda _: self.exit()
+        self.show()
+
+    def on_key(self, event: events.Key) -> None:
+        self.live.press(event.key)
+
+    def show(self) -> None:
+        view = self.live.view
+        if view.scene:
+            lines = board_lines(view.scene.board, 37, 16)  # as large as the product's at 80 by 24
+            rows = [
+                Text.assemble(*((text, style or "") for text, style, _ in row)) for row in lines
+            ]
+            self.board.update(Text("\n").join(rows), layout=False)
+            words = (view.scene.caption, *view.text, *view.scene.story)
+            self.words.update("\n".join(words), layout=False)
+
+
+if __name__ == "__main__":
+    hosting.HostedApp = PlainBoard  # type: ignore[assignment,misc]
+    sys.exit(main())

@@ -1,0 +1,324 @@
+"""What one `serve` process carries, over real SSH connections on loopback, at 80 by 24.
+
+Capacity: scripted participants steer in a scenario, each pressing 3 keys a second on a fixed
+schedule. A key's time runs from when it was due until the bytes that show its step count arrive, so
+a late load generator counts against the server. The crowd grows by a quarter until the 95th
+percentile is 100 ms or more twice running, and the last size that passed is reported. Afterwards
+every key must be in the store. The peer is benchmarks/plain_board.py, served the same way.
+
+Animations: 100 people watch clips at the top speed, and replay each when it ends. A frame's
+lateness is the time since the one before, less the time that should have passed.
+
+Memory and first screen: the peer is `tui-study run`, one process for each participant, in a
+pseudo-terminal. It is spared SSH, and only its private memory (USS) counts. Ours is the server's
+whole resident memory with 100 people steering, divided by 100, and our time includes the handshake.
+"""
+
+import asyncio
+import gc
+import os
+import pty
+import random
+import re
+import select
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import asyncssh
+import numpy as np
+import psutil
+
+from benchmarks.results import Result, report
+from sessions.folder import StudyFolder
+from sessions.protocol.player import SPEEDS
+from sessions.store import Store
+from sessions.view import View
+from tests.serving import Server, connect, invite_at, steering
+from tests.studies import make_study
+from tui_study.serving.server import allow_many_files
+
+OURS = ("-m", "tui_study")
+PLAIN = (str(Path(__file__).with_name("plain_board.py")),)
+KEYS_A_SECOND = 3
+SLOWEST_P95_MS = 100
+TRIAL_S = 4
+GROWTH = 1.25
+CROWD = 100
+FRAME_S = 0.9 / SPEEDS[-1]
+
+
+class Person(asyncssh.SSHClientSession[bytes]):
+    """Searches the stream for one caption. Emulating a terminal would cost more than serving."""
+
+    caption = re.compile(rb"\[Enter\]")
+
+    def __init__(self) -> None:
+        self.arrived = asyncio.Event()
+        self.times_ms: list[float] = []
+
+    def connection_made(self, chan: asyncssh.SSHClientChannel[bytes]) -> None:
+        self.channel = chan
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if found := self.caption.findall(data):
+            self.arrived.set()
+            self.see(found[-1], time.monotonic())
+
+    def see(self, found: bytes, now: float) -> None:
+        pass
+
+
+class Steerer(Person):
+    caption = re.compile(rb"steps so far: (\d+)")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pressed = 0
+        self.unseen: deque[float] = deque()
+
+    def press(self, due: float) -> None:
+        self.pressed += 1
+        self.unseen.append(due)
+        self.channel.write(b"\x1b[D")
+
+    def see(self, found: bytes, now: float) -> None:
+        while len(self.unseen) > self.pressed - int(found):
+            self.times_ms.append((now - self.unseen.popleft()) * 1000)
+
+
+class Watcher(Person):
+    caption = re.compile(rb"step (\d+) of (\d+)")
+    frame, frame_at = 0, 0.0
+
+    def see(self, found: tuple[bytes, bytes], now: float) -> None:  # type: ignore[override]
+        frame, last = map(int, found)
+        if frame == self.frame:
+            return
+        if frame > self.frame > 0:
+            self.times_ms.append((now - self.frame_at - FRAME_S) * 1000)
+        self.frame, self.frame_at = frame, now
+        if frame == last:
+            self.channel.write(b"r")
+
+
+class Crowd:
+    def __init__(self, server: Server, store: Store) -> None:
+        self.server, self.store = server, store
+        self.process = psutil.Process(server.process.pid)
+        self.people: list = []
+        self.connections: list[asyncssh.SSHClientConnection] = []
+
+    async def join(self, code: str, kind: type[Person]) -> None:
+        connection = await connect(
+            self.server.port, code, encryption_algs=["aes128-gcm@openssh.com"]
+        )
+        self.connections.append(connection)
+        _, person = await connection.create_session(
+            kind, term_type="xterm-256color", term_size=(80, 24), encoding=None
+        )
+        await asyncio.wait_for(person.arrived.wait(), 60)
+        self.people.append(person)
+
+    async def grow(self, size: int, kind: type[Person], place: Callable[[View], object]) -> None:
+        codes = invite_at(self.store, place, size - len(self.people))
+        for first in range(0, len(codes), 10):
+            await asyncio.gather(*(self.join(code, kind) for code in codes[first : first + 10]))
+        gc.collect()
+        gc.freeze()  # the load generator's own pauses are not the server's
+
+    def cpu_s(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def take_p95_ms(self) -> float:
+        times = [each for person in self.people for each in person.times_ms]
+        for person in self.people:
+            person.times_ms.clear()
+        return float(np.percentile(times, 95))
+
+
+@asynccontextmanager
+async def served(program: tuple[str, ...]) -> AsyncIterator[Crowd]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = make_study(Path(scratch))
+        server = Server(folder.path, "--max-connections", 5000, program=program)
+        with Store(folder) as store, server:
+            crowd = Crowd(server, store)
+            try:
+                yield crowd
+            finally:
+                for connection in crowd.connections:
+                    connection.abort()
+                await asyncio.sleep(0.1)
+
+
+class Trial(NamedTuple):
+    people: int
+    p95_ms: float
+    cpu_ms_a_key: float
+
+
+async def press_keys(crowd: Crowd, seconds: int = TRIAL_S) -> Trial:
+    rng, began, cpu_s = random.Random(0), time.monotonic(), crowd.cpu_s()
+    offsets = sorted(rng.random() for _ in crowd.people)
+    for beat in range(seconds * KEYS_A_SECOND):
+        for offset, person in zip(offsets, crowd.people, strict=True):
+            due = began + (beat + offset) / KEYS_A_SECOND
+            if (early := due - time.monotonic()) > 0:
+                await asyncio.sleep(early)
+            person.press(due)
+    async with asyncio.timeout(120):
+        while any(person.unseen for person in crowd.people):
+            await asyncio.sleep(0.02)
+    keys = len(crowd.people) * seconds * KEYS_A_SECOND
+    trial = Trial(len(crowd.people), crowd.take_p95_ms(), (crowd.cpu_s() - cpu_s) * 1000 / keys)
+    print(trial, file=sys.stderr)
+    return trial
+
+
+async def require_all_stored(crowd: Crowd) -> None:
+    await asyncio.sleep(1)
+    with crowd.store.snapshot() as now:
+        stored = sum(e.input.kind == "act" for each in now.participants() for e in now.events(each))
+    pressed = sum(person.pressed for person in crowd.people)
+    assert stored == pressed, f"{pressed} keys were pressed, and {stored} stored"
+
+
+async def capacity(program: tuple[str, ...], size: int) -> Trial:
+    """The largest crowd that passed, from `size` up."""
+    best = Trial(0, 0, 0)
+    async with served(program) as crowd:
+        # A scenario ends after 250 steps.
+        while not crowd.people or crowd.people[0].pressed + 2 * TRIAL_S * KEYS_A_SECOND < 250:
+            await crowd.grow(size, Steerer, steering)
+            trial = await press_keys(crowd)
+            if trial.p95_ms >= SLOWEST_P95_MS:
+                trial = await press_keys(crowd)
+            if trial.p95_ms >= SLOWEST_P95_MS:
+                break
+            best, size = trial, round(size * GROWTH)
+        await require_all_stored(crowd)
+    assert best.people, "even the smallest crowd was too slow; is the machine busy?"
+    return best
+
+
+async def animations(
+    program: tuple[str, ...], size: int = CROWD, seconds: float = 6
+) -> tuple[float, float]:
+    """The 95th percentile of frames' lateness in ms, and the percentage of a core used."""
+    async with served(program) as crowd:
+        await crowd.grow(size, Watcher, lambda view: view.tick_after)
+        for person in crowd.people:
+            person.channel.write(b"ff")
+        await asyncio.sleep(1)
+        for person in crowd.people:
+            person.times_ms.clear()
+            person.frame = 0 if time.monotonic() - person.frame_at > FRAME_S else person.frame
+        cpu_s = crowd.cpu_s()
+        await asyncio.sleep(seconds)
+        return crowd.take_p95_ms(), (crowd.cpu_s() - cpu_s) / seconds * 100
+
+
+class Footprint(NamedTuple):
+    megabytes: float
+    first_screen_ms: float
+    extra_megabytes: float = 0.0
+
+
+async def our_footprint(size: int = CROWD, arrivals: int = 9) -> Footprint:
+    async with served(OURS) as crowd:
+        empty = crowd.process.memory_info().rss
+        await crowd.grow(size, Steerer, steering)
+        await press_keys(crowd, 2)
+        await require_all_stored(crowd)
+        full = crowd.process.memory_info().rss
+        times = []
+        for code in crowd.store.invite(arrivals, scripted=True):
+            began = time.monotonic()
+            await crowd.join(code, Person)
+            times.append((time.monotonic() - began) * 1000)
+    return Footprint(full / size / 1e6, median(times), (full - empty) / size / 1e6)
+
+
+def own_process(folder: StudyFolder) -> tuple[subprocess.Popen[bytes], int, float]:
+    screen, far_end = pty.openpty()
+    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+    began, seen = time.monotonic(), b""
+    process = subprocess.Popen(
+        [sys.executable, "-P", *OURS, "run", folder.path],
+        stdin=far_end, stdout=far_end, stderr=far_end, env=environment,
+    )  # fmt: skip
+    os.close(far_end)
+    while not Person.caption.search(seen) and select.select([screen], [], [], 60)[0]:
+        seen += os.read(screen, 65536)
+    return process, screen, (time.monotonic() - began) * 1000
+
+
+def footprint_in_processes(count: int = 5) -> Footprint:
+    with tempfile.TemporaryDirectory() as scratch:
+        started = []
+        try:
+            for number in range(count):
+                folder = make_study(Path(scratch, str(number)))
+                Store(folder).close()
+                started.append(own_process(folder))
+            private = [psutil.Process(each.pid).memory_full_info().uss for each, _, _ in started]
+        finally:
+            for process, screen, _ in started:
+                process.kill()
+                process.wait()
+                os.close(screen)
+    return Footprint(median(private) / 1e6, median(ms for _, _, ms in started))
+
+
+def measure() -> list[Result]:
+    allow_many_files()
+    ours, plain = asyncio.run(capacity(OURS, 200)), asyncio.run(capacity(PLAIN, 25))
+    late, core = zip(*(asyncio.run(animations(each)) for each in (OURS, PLAIN)), strict=True)
+    shared, apart = asyncio.run(our_footprint()), footprint_in_processes()
+    board, processes = "plain Textual board", "a process each"
+    return [
+        Result(
+            "People at 3 keys a second, p95 under 100 ms",
+            "people",
+            ours.people,
+            plain.people,
+            board,
+            2,
+            False,
+        ),
+        Result("Key to screen with that many, p95", "ms", ours.p95_ms),
+        Result(
+            "Server CPU for a key with that many",
+            "ms",
+            ours.cpu_ms_a_key,
+            plain.cpu_ms_a_key,
+            board,
+        ),
+        Result("100 watching at 4x: frame lateness, p95", "ms", *late, board),
+        Result("100 watching at 4x: server CPU", "% of a core", *core, board),
+        Result(
+            "Memory for each of 100 people", "MB", shared.megabytes, apart.megabytes, processes, 5
+        ),
+        Result("The same, against its limit", "MB", shared.megabytes, 5, "limit", 1),
+        Result("Memory for one more person", "MB", shared.extra_megabytes),
+        Result(
+            "Time to the first screen",
+            "ms",
+            shared.first_screen_ms,
+            apart.first_screen_ms,
+            processes,
+            3,
+        ),
+    ]
+
+
+if __name__ == "__main__":
+    report(measure())

@@ -1,0 +1,15 @@
+import pytest
+
+from benchmarks.serving import OURS, PLAIN, Steerer, press_keys, require_all_stored, served
+from tests.serving import steering
+from tests.stored import in_loop
+
+
+@pytest.mark.parametrize("program", [OURS, PLAIN], ids=["ours", "plain board"])
+@in_loop
+async def test_every_key_of_a_small_crowd_is_shown_and_stored(program):
+    async with served(program) as crowd:
+        await crowd.grow(5, Steerer, steering)
+        await press_keys(crowd, seconds=1)
+        assert [person.pressed for person in crowd.people] == [3] * 5
+        await require_all_stored(crowd)
