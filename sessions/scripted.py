@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -60,6 +61,23 @@ def _best_action(table: Table, state: int) -> int:
     return best_action(table, state)
 
 
+def _noisy_action(table: Table, state: int, rng: random.Random) -> int:
+    return rng.randrange(ACTION_COUNT) if rng.random() < _SLIP else _best_action(table, state)
+
+
+@cache
+def _noisy_steps(table: Table) -> float:
+    """The mean length of the noisy one's plays, sampled."""
+    rng, plays, steps = random.Random(0), 2000, 0
+    for state in islice(cycle(table.starts.tolist()), plays):
+        for _ in range(table.layout.step_limit):
+            state = table.successors.item(state, _noisy_action(table, state, rng))
+            steps += 1
+            if not table.running[state]:
+                break
+    return steps / plays
+
+
 @dataclass
 class Model:
     """`extra_steps` plants an effect: wasted steps added to a prediction, on average."""
@@ -110,13 +128,14 @@ class Model:
         if extra := self.extra_steps.get(block.condition):
             figures = self.build.manifest["agents"][block.agent]
             usual = figures["mean_steps" if self.kind == "imitator" else "optimal_steps"]
+            usual = _noisy_steps(self.table) if self.kind == "noisy" else usual
             if self.rng.random() < extra / (extra + (usual or figures["mean_steps"])):
                 return Action.WAIT
         probabilities = self.build.probabilities(block.agent)
         if self.kind == "imitator" and probabilities is not None:
             return self.rng.choices(range(ACTION_COUNT), probabilities[state].tolist())[0]
-        if self.kind == "noisy" and self.rng.random() < _SLIP:
-            return self.rng.randrange(ACTION_COUNT)
+        if self.kind == "noisy":
+            return _noisy_action(self.table, state, self.rng)
         return _best_action(self.table, state)
 
     def _expected(self, view: View) -> str | float | None:
