@@ -21,16 +21,22 @@ def print_json(document: Any) -> None:
     print(json.dumps(_plain(document), default=str))
 
 
-def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Cells are shown as text, never read as markup. The first column is left-aligned."""
+def print_table(
+    title: str,
+    headings: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    labels: int = 1,
+    tight: bool = False,
+) -> None:
+    """Cells are shown as text, never read as markup. The first `labels` columns align left."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=tight)
     for at, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if at else "left", overflow="fold")
+        table.add_column(Text(heading), justify="left" if at < labels else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     console = Console()
