@@ -24,7 +24,7 @@ def distinct_rows(rows: Bytes) -> tuple[Ints, Ints]:
     return np.unique(inverse, return_index=True)[1], inverse
 
 
-def draw(probabilities: Floats, rng: np.random.Generator) -> Ints:
+def draw(probabilities: Floats, rng: "np.random.Generator") -> Ints:
     """One column per row, by that row's probabilities."""
     cumulative = probabilities.cumsum(axis=1)
     return (cumulative <= rng.random((len(cumulative), 1)) * cumulative[:, -1:]).sum(axis=1)

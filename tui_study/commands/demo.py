@@ -16,16 +16,14 @@ def demo(*, dir: Path | None = None, ascii: Ascii = False, plain: Plain = False)
     from platformdirs import user_data_path
 
     from sessions.seat import Status
-    from sessions.store import Store
     from tui_study.demo import demo_folder
     from tui_study.local import take_study
 
     folder = demo_folder(dir or user_data_path("tui-study") / "demo")
-    with Store(folder, url="") as store:  # never a real study's database
-        live = take_study(store, ascii, plain)
-        if live.status is Status.FINISHED:
-            from tui_study.demo.results import print_results
+    live = take_study(folder, "", ascii, plain)  # never in a real study's database
+    if live.status is Status.FINISHED:
+        from tui_study.demo.results import print_results
 
-            print_results(store, live.participant)
-        elif live.status is Status.ACTIVE:
-            print("Run the same command again to carry on.")
+        print_results(folder, live.participant)
+    elif live.status is Status.ACTIVE:
+        print("Run the same command again to carry on.")

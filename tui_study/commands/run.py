@@ -25,10 +25,8 @@ def run(dir: StudyDir, *, ascii: Ascii = False, plain: Plain = False) -> None:
     Example: tui-study run my-study
     """
     from sessions.folder import StudyFolder
-    from sessions.store import Store
     from tui_study.local import take_study
 
     folder = StudyFolder(dir)
     mention_unbuilt_edits(folder)
-    with Store(folder) as store:
-        take_study(store, ascii, plain)
+    take_study(folder, None, ascii, plain)

@@ -3,15 +3,15 @@
 from statistics import fmean
 from typing import Any
 
+from sessions.folder import StudyFolder
 from sessions.protocol.plan import seat_person
 from sessions.store import Participant, Store
 from tui_study.commands.output import print_table
 
 
-def print_results(store: Store, participant: Participant) -> None:
+def print_results(folder: StudyFolder, participant: Participant) -> None:
     assert participant.seat is not None
-    folder = store.folder
-    with store.snapshot() as now:
+    with Store(folder, url="") as store, store.snapshot() as now:
         records = [event.outcome for event in now.results(participant) if event.outcome]
     rows: list[list[Any]] = []
     for block in seat_person(folder.build(participant.build), participant.seat).blocks:

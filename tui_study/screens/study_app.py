@@ -1,36 +1,64 @@
 """The app that a participant meets, at any front door."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events
+from textual.geometry import Size
 
-from sessions.live import Ending, LiveSession
+from sessions.events import note
+from sessions.view import View
 from tui_study.screens.page import fits
 from tui_study.screens.page_app import PageApp
 
+if TYPE_CHECKING:
+    from sessions.live import Ending, LiveSession
+
 
 class StudyApp(PageApp):
-    """Its result is what to tell the participant once the screen has gone."""
+    """Its result is what to tell the participant once the screen has gone.
 
-    def __init__(self, live: LiveSession, **options: Any) -> None:
-        super().__init__(live.view, **options)
-        self.live = live
+    Given a view in place of a session, it shows that, and keeps any keys, until `attach`.
+    """
+
+    live: "LiveSession"
+
+    def __init__(self, start: "LiveSession | View", **options: Any) -> None:
+        super().__init__(start if isinstance(start, View) else start.view, **options)
+        self._start = start
+        self._early_keys: list[str] | None = []
 
     def on_mount(self) -> None:
-        self.live.on_change = self._show
-        self.live.on_end = self._end
+        if not isinstance(self._start, View):
+            self.attach(self._start)
+
+    def attach(self, live: "LiveSession") -> None:
+        self.live = live
+        self._window: Size | None = None
+        live.on_change, live.on_end = self._show, self._end
+        live.set_hidden(not fits(*self.size))
+        keys, self._early_keys = self._early_keys or [], None
+        # Keys count only if they were meant for the screen that the session is really on.
+        for key in keys if live.view.screen == self.page.view.screen else ():
+            live.press(key)
         self._show()
-        if self.live.ending:
-            self._end(self.live.ending)
+        if live.ending:
+            self._end(live.ending)
 
     def _show(self) -> None:
         self.page.show(self.live.view)
 
-    def _end(self, ending: Ending) -> None:
+    def _end(self, ending: "Ending") -> None:
         self.exit(ending.value)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.live.set_hidden(not fits(*event.size))
+        if self._early_keys is None:
+            self.live.set_hidden(not fits(*event.size))
+        if self._window not in (None, event.size):  # the first is in the note of the connection
+            self.live.send(note("resize", columns=event.size.width, rows=event.size.height))
+        self._window = event.size
 
     def take_key(self, key: str) -> None:
-        self.live.press(key)
+        if self._early_keys is None:
+            self.live.press(key)
+        else:
+            self._early_keys.append(key)

@@ -1,0 +1,31 @@
+"""The plain-text study on standard input and output."""
+
+import asyncio
+import sys
+from concurrent.futures import Future
+from threading import Thread
+
+from sessions.folder import StudyFolder
+from sessions.live import Journal, LiveSession
+from sessions.store import Store
+from tui_study.plain import converse
+
+
+async def _read_line() -> str | None:
+    # Not asyncio.to_thread: its thread would keep the program alive until the next Enter.
+    line: Future[bytes] = Future()
+    line.set_running_or_notify_cancel()
+    unbuffered = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
+    Thread(target=lambda: line.set_result(unbuffered.readline()), daemon=True).start()
+    return (await asyncio.wrap_future(line)).decode(sys.stdin.encoding, "replace") or None
+
+
+async def talk(folder: StudyFolder, url: str | None) -> LiveSession:
+    with Store(folder, url) as store:
+        async with Journal(store) as journal:
+            live = await journal.connect_local("plain")
+            if not sys.stdin.isatty():
+                live.held_key_s = 0  # a file holds no key down
+            await converse(live, _read_line, lambda text: print(text, end="", flush=True))
+            await live.close()
+    return live
