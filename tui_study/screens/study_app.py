@@ -25,6 +25,7 @@ class StudyApp(PageApp):
     def __init__(self, start: "LiveSession | View", **options: Any) -> None:
         super().__init__(start if isinstance(start, View) else start.view, **options)
         self._start = start
+        self._window: Size | None = None
         self._early_keys: list[str] | None = []
 
     def on_mount(self) -> None:
@@ -33,7 +34,6 @@ class StudyApp(PageApp):
 
     def attach(self, live: "LiveSession") -> None:
         self.live = live
-        self._window: Size | None = None
         live.on_change, live.on_end = self._show, self._end
         live.set_hidden(not fits(*self.size))
         keys, self._early_keys = self._early_keys or [], None
@@ -53,8 +53,8 @@ class StudyApp(PageApp):
     def on_resize(self, event: events.Resize) -> None:
         if self._early_keys is None:
             self.live.set_hidden(not fits(*event.size))
-        if self._window not in (None, event.size):  # the first is in the note of the connection
-            self.live.send(note("resize", columns=event.size.width, rows=event.size.height))
+            if self._window not in (None, event.size):  # the first is in the connection's note
+                self.live.send(note("resize", columns=event.size.width, rows=event.size.height))
         self._window = event.size
 
     def take_key(self, key: str) -> None:
