@@ -5,6 +5,8 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json
+
 from sessions.seat import Seat
 from sessions.view import Input
 
@@ -69,5 +71,5 @@ def read_input(kind: str, value: str | None) -> Input:
 
 def read_event(row: Row) -> Event:
     number, utc_ms, at_ms, kind, value, outcome, _ = row
-    answer = None if outcome is None else json.loads(outcome)
+    answer = None if outcome is None else from_json(outcome)  # thrice as quick as json
     return Event(number, utc_ms, at_ms, read_input(kind, value), answer)
