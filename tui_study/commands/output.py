@@ -2,8 +2,12 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+_collector: ContextVar[list[Any] | None] = ContextVar("collector", default=None)
 
 
 def _plain(value: Any) -> Any:
@@ -17,8 +21,23 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+@contextmanager
+def collect_json() -> Iterator[list[Any]]:
+    """Within this, documents go to the list and are not printed."""
+    documents: list[Any] = []
+    token = _collector.set(documents)
+    try:
+        yield documents
+    finally:
+        _collector.reset(token)
+
+
 def print_json(document: Any) -> None:
-    print(json.dumps(_plain(document), default=str))
+    text = json.dumps(_plain(document), default=str)
+    if (documents := _collector.get()) is None:
+        print(text)
+    else:
+        documents.append(json.loads(text))
 
 
 def print_table(

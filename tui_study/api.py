@@ -1,0 +1,57 @@
+"""The commands as functions. Each takes its command's arguments, and its options as keywords, and
+returns what `--json` prints. docs/python-api.md has examples."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+from cyclopts import CycloptsError
+
+from engine.errors import UserError
+from tui_study.cli import make_app
+from tui_study.commands.output import collect_json
+
+__all__ = [
+    "UserError", "analyze", "audit", "build", "compare", "evaluate", "export", "init", "invite",
+    "power", "show_beliefs", "simulate", "summarize", "train", "train_beliefs",
+]  # fmt: skip
+
+
+def _flags(name: str, value: object) -> list[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return [flag] if value else []
+    return [f"{flag}={each}" for each in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _function(*command: str) -> Callable[..., dict[str, Any]]:
+    def call(*arguments: str | PathLike[str], **options: object) -> dict[str, Any]:
+        flags = [flag for name, value in options.items() for flag in _flags(name, value)]
+        tokens = [*command, "--json", *flags, "--", *map(str, arguments)]
+        with collect_json() as documents:
+            try:
+                make_app()(tokens, exit_on_error=False, print_error=False)
+            except CycloptsError as error:
+                raise UserError(str(error), f"See: {usage}") from None
+        return documents[0]
+
+    usage = f"tui-study {' '.join(command)} --help"
+    call.__name__ = "_".join(reversed(command))
+    call.__doc__ = f"For its arguments and options, see `{usage}`."
+    return call
+
+
+train = _function("train")
+evaluate = _function("evaluate")
+summarize = _function("summarize")
+compare = _function("compare")
+train_beliefs = _function("beliefs", "train")
+show_beliefs = _function("beliefs", "show")
+init = _function("init")
+build = _function("build")
+simulate = _function("simulate")
+invite = _function("invite")
+audit = _function("audit")
+export = _function("export")
+analyze = _function("analyze")
+power = _function("power")
