@@ -96,7 +96,8 @@ class _Visit(asyncssh.SSHServer):
             await self.gate.check(username, self._address)
         except UserError as refusal:
             self._connection.send_auth_banner(f"{refusal}\r\n")
-            self.close_after(_CLOSING_S)
+            # Offered no method, OpenSSH would ask for a password.
+            self._connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Not let in.")
             return True
         self.code = username
         return False

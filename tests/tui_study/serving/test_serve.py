@@ -88,6 +88,7 @@ async def test_openssh_through_a_whole_study(store, cli):
         )
         assert refused.returncode == 255
         assert "That code is not known." in refused.stderr
+        assert "try again" not in refused.stderr  # as it says after asking for a password
 
         with in_a_terminal(ssh_command(server, store, code.upper())) as (ssh, display, press):
             await display.sees("Welcome")
