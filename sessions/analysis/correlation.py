@@ -26,7 +26,8 @@ def _correlation(x: Sequence[float], y: Sequence[float]) -> float | None:
 def pearson(logs: Sequence[float]) -> float | None:
     """Between intentionality in this order, and the same values sorted downwards."""
     logs = _tied(logs)
-    values = [math.exp(each - max(logs)) for each in logs]  # scaled, so that none overflows
+    greatest = max(logs)
+    values = [math.exp(each - greatest) for each in logs]  # scaled, so that none overflows
     return _correlation(values, sorted(values, reverse=True))
 
 

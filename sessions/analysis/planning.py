@@ -8,7 +8,7 @@ from engine.errors import UserError
 from sessions.analysis.comparisons import Plan, plan_of
 from sessions.analysis.gathering import gather
 from sessions.analysis.measures import Measure, measures_of, primary_measure
-from sessions.analysis.power import MOST_PER_CONDITION, Question, Spread, pilot_spread
+from sessions.analysis.power import Question, Spread, pilot_spread
 from sessions.definition.settings import MAX_VARIANTS, NO_SUMMARY, StudySettings
 from sessions.folder import StudyFolder
 from sessions.store import Store
@@ -68,7 +68,7 @@ def _answer(question: Question, power: float) -> Row:
         "participants": needed and question.in_all(needed),
         "per_condition": needed,
         "power_reached": needed and question.power(needed),
-        "greatest_power": question.power(MOST_PER_CONDITION),
+        "greatest_power": question.greatest_power,
     }
 
 
@@ -127,13 +127,16 @@ def plan_sample(folder: StudyFolder, given: Assumptions, include_scripted: bool)
         more = [count for count in _OTHER_VARIANTS if count > study.variants and varies]
         others = [_answer(question._replace(variants=count), given.power) for count in more]
         answer |= _answer(question, given.power)
+        others = [
+            o for o in others if (o["participants"] or 0) < (answer["participants"] or math.inf)
+        ]
         enough = _WORTH_CHANGING * (answer["participants"] or math.inf)
         better = [
             each for each in others if each["participants"] and each["participants"] <= enough
         ]
         answer |= {
             "with_more_variants": others,
-            "more_variants_needed": varies and not answer["participants"] and spread.variant_sd > 0,
+            "more_variants_needed": question.greatest_power < given.power,
             "suggested_variants": better[0]["variants"] if better else None,
         }
     return answer | {"notes": list(_notes(answer, varies, variants_known))}

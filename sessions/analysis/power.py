@@ -48,6 +48,13 @@ class Question(NamedTuple):
         kinds = {varies[first] + varies[second] for first, second in self.plan.pairs}
         return min(self._power(per_condition, varying) for varying in kinds)
 
+    @property
+    def greatest_power(self) -> float:
+        """With so many people that only the variants' spread is left."""
+        if not self.spread.variant_sd or not any(self.plan.varies.values()):
+            return 1.0
+        return self._replace(spread=Spread(0.0, self.spread.variant_sd))._power(self.variants, 2)
+
     def _power(self, count: int, varying: int) -> float:
         people = self.spread.participant_sd**2 / count
         clips = self.spread.variant_sd**2 / self.variants if varying else 0.0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from engine.errors import UserError
 from engine.grids.board import ACTION_COUNT
 from engine.progress import progress_bar
 from sessions.events import Event
@@ -87,20 +88,30 @@ class History:
         return list(map(follow, self.records["prediction"]))
 
 
+def _read(folder: StudyFolder, now: Snapshot, participant: Participant) -> History:
+    history = History(folder, participant)
+    try:
+        for event in now.results(participant):
+            if event.outcome is None:
+                history.notes.append(event)
+            else:
+                history.records[event.outcome["record"]].append(event.outcome)
+                history.minutes = event.at_ms / 60_000
+    except (ValueError, KeyError, TypeError):
+        raise UserError(
+            f"A stored answer of participant {participant.id} is damaged.",
+            f"Run: tui-study audit {folder.path}",
+        ) from None
+    return history
+
+
 def histories(
     folder: StudyFolder, now: Snapshot, participants: list[Participant]
 ) -> Iterator[History]:
     """One at a time, so that memory does not grow with the study."""
     with progress_bar("Reading", len(participants), "participants") as bar:
         for participant in participants:
-            history = History(folder, participant)
-            for event in now.results(participant):
-                if event.outcome is None:
-                    history.notes.append(event)
-                else:
-                    history.records[event.outcome["record"]].append(event.outcome)
-                    history.minutes = event.at_ms / 60_000
-            yield history
+            yield _read(folder, now, participant)
             bar.update(1)
 
 

@@ -5,6 +5,8 @@ from engine.errors import UserError
 from tui_study.commands.options import IncludeScripted, Json, StudyDir
 from tui_study.commands.output import print_json, print_table
 
+_SPREADSHEET_ROWS = 1_048_576
+
 
 def _require_room_for_payments(payments: Path, out: Path | None) -> None:
     if payments.exists():
@@ -62,6 +64,8 @@ def export(
     if out:
         rows = [(name, f"{count:,}") for name, count in about["rows"].items()]
         print_table(f"Wrote {out}", ["File", "Rows"], rows)
+        if long := [name for name, count in about["rows"].items() if count >= _SPREADSHEET_ROWS]:
+            print(f"Too long for Excel to open whole: {', '.join(long)}. Use R or pandas.")
         if about["scripted_participants"]:
             print(f"The data is from {about['data']}. The source column marks each row.")
         if left_out := about["scripted_left_out"]:

@@ -20,7 +20,7 @@ def _verdict(answer: Row) -> str:
         return f"No practical number of participants gives {goal}."
     return (
         f"You need more variants, not more people. With {answer['variants']} variants no number "
-        f"of participants gives {goal}: power stays under {answer['greatest_power'] + 0.005:.0%}. "
+        f"of participants gives {goal}: power cannot pass {answer['greatest_power']:.0%}. "
         + (change if suggested else "Even the most variants that a study can have are too few.")
     )
 

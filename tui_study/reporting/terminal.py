@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from asciimatics.renderers import BarChart
 from rich.cells import cell_len, set_cell_size
 
+from sessions.analysis.comparisons import Comparison
 from sessions.analysis.results import BY_AGENT, PRIMARY, SECONDARY, Results
 from sessions.tables.history import PEOPLE
 from tui_study.commands.output import print_table
@@ -16,12 +17,21 @@ from tui_study.reporting.grids import Grid
 from tui_study.reporting.numbers import interval, number, p_value
 from tui_study.reporting.thesis_grids import rating_totals, thesis_grids
 
-_BAR_WIDTH = 36
+_USUAL_COLUMNS, _BAR_WIDTH = 80, 36
 _MOST_SECONDARY_ROWS = 30
 
 
 def say(text: str) -> None:
     print(textwrap.fill(text, min(shutil.get_terminal_size().columns, 100), break_long_words=False))
+
+
+def _headings(grid: Grid) -> list[str]:
+    """Broken between words where the table is too wide, so that no number is."""
+    widths = [max(map(cell_len, column)) for column in zip(*grid.rows, strict=True)]
+    columns = list(zip(grid.headings, widths, strict=True))
+    if sum(max(cell_len(heading), width) + 2 for heading, width in columns) <= _USUAL_COLUMNS:
+        return grid.headings
+    return [textwrap.fill(name, max(width, 8), break_long_words=False) for name, width in columns]
 
 
 def _bars(lengths: list[float], scale: float, width: int) -> list[str]:
@@ -68,13 +78,20 @@ def _secondary(results: Results) -> Grid:
     return Grid(title, ["Measure", "Diff.", "95% interval", "g", "p", "Holm p"], rows, note)
 
 
+def _one_pair(title: str, by_agent: list[Comparison]) -> Grid:
+    """Without the column that would name the same two conditions in every row."""
+    grid = grids.comparisons(title, by_agent, by_agent=True)
+    headings, *rows = ([row[0], *row[2:]] for row in (grid.headings, *grid.rows))
+    return Grid(title, headings, rows)
+
+
 def print_results(results: Results) -> None:
     mark = "" if results.data == PEOPLE else f" [{results.data}]"
 
     def show(*tables: Grid) -> None:
         for grid in tables:
             if grid.rows:
-                print_table(grid.title + mark, grid.headings, grid.rows)
+                print_table(grid.title + mark, _headings(grid), grid.rows, grid.labels, tight=True)
                 if grid.note:
                     say(grid.note)
                     print()
@@ -102,7 +119,7 @@ def print_results(results: Results) -> None:
         label = results.measures[results.primary].label.lower()
         by_agent = [each for each in results.tests[BY_AGENT] if each.measure == results.primary]
         if len(results.conditions) == 2:
-            show(grids.comparisons(f"Exploratory tests by agent: {label}", by_agent, by_agent=True))
+            show(_one_pair(f"Exploratory tests by agent: {label}", by_agent))
         show(grids.comparisons(f"Primary tests: {label}", results.tests[PRIMARY]))
     if mark:
         say(f"These results come from {results.data}.")

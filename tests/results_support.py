@@ -1,0 +1,65 @@
+"""Studies with known answers in them, for the export and the analysis."""
+
+import csv
+
+from sessions.events import note
+from sessions.recording import Recording
+from sessions.scripted import Model, play
+from sessions.seat import Status
+from sessions.store import Store
+from sessions.view import Input
+from tests.stored import arrive
+
+# The thesis's design, made short.
+SMALL_THESIS = """
+variants = 3
+agents = {A = "A", B = "B"}
+block = [
+    {phase = "watch"},
+    {phase = "predict", scenarios = 4},
+    {phase = "rank"},
+    {phase = "rate", scales = ["usefulness", "effort"], labels = "thesis"},
+]
+[conditions]
+intentional = {method = "intentional", budget = 5, episodes = 100}
+random = {method = "random", budget = 5, episodes = 100}
+"""
+
+
+class Answering(Model):
+    """A model that picks `option` wherever it is offered."""
+
+    option = None
+
+    def _choose(self, view):
+        labels = [each.label for each in view.options]
+        return labels.index(self.option) if self.option in labels else super()._choose(view)
+
+
+def take_part(
+    folder, hold=None, *, kind="imitator", stop=None, typed=None, option=None, slow=1, notes=()
+):
+    """Stores a session under an ordinary code, as a person's would be. Returns the id."""
+    with Store(folder) as store:
+        hold = hold or arrive(store)
+        recording = Recording(folder, hold)
+        session = recording.session
+        for each in notes or [note("connect", door="ssh", mode="screen")]:
+            recording.apply(each, 0)
+        model = Answering(session.person.build, hold.participant.seat, kind)
+        model.option = option
+        for given, at_ms in play(session, model):
+            if stop and stop(session):
+                break
+            if typed is not None and session.view().text == ("Anything else?",):
+                recording.apply(Input("type", typed), at_ms * slow)
+                given = Input("next")
+            recording.apply(given, at_ms * slow)
+        assert stop or session.status is not Status.ACTIVE
+        store.append([recording.batch()])
+        return hold.participant.id
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
