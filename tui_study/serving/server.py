@@ -102,6 +102,7 @@ async def _serve(
         for door in doors:
             await opened.enter_async_context(door.open(gate))
         gc.freeze()  # a full collection stops everyone, and need not visit the libraries
+        gc.set_threshold(700)  # Python's own again, so that closed apps are freed soon
         on_ready()
         await stop.wait()
         log.info("Stopping; %d connected", len(journal.sessions))
