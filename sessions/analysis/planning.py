@@ -72,6 +72,16 @@ def _answer(question: Question, power: float) -> Row:
     }
 
 
+def _with_more_variants(question: Question, power: float) -> Iterator[Row]:
+    """Balance rounds a size up, so a count of variants that saves nobody is left out."""
+    fewest = question.needed(power)
+    for count in (each for each in _OTHER_VARIANTS if each > question.variants):
+        answer = _answer(question._replace(variants=count), power)
+        if fewest is None or (answer["per_condition"] or fewest) < fewest:
+            fewest = answer["per_condition"]
+            yield answer
+
+
 def _detectable(question: Question, power: float) -> Iterator[Row]:
     step = question.step
     for size in dict.fromkeys(step * math.ceil(size / step) for size in _SIZES):
@@ -124,12 +134,8 @@ def plan_sample(folder: StudyFolder, given: Assumptions, include_scripted: bool)
         "detectable": list(_detectable(question, given.power)),
     }
     if given.effect is not None:
-        more = [count for count in _OTHER_VARIANTS if count > study.variants and varies]
-        others = [_answer(question._replace(variants=count), given.power) for count in more]
         answer |= _answer(question, given.power)
-        others = [
-            o for o in others if (o["participants"] or 0) < (answer["participants"] or math.inf)
-        ]
+        others = list(_with_more_variants(question, given.power)) if varies else []
         enough = _WORTH_CHANGING * (answer["participants"] or math.inf)
         better = [
             each for each in others if each["participants"] and each["participants"] <= enough

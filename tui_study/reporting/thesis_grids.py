@@ -28,6 +28,10 @@ def _by_condition(
         yield Grid(title, ["Condition", "Agent", *headings], joined, labels=2)
 
 
+def _intentionality(value: float) -> str:
+    return number(value, 3 if value < 1000 else 0)
+
+
 def _sequences(results: Results) -> Iterator[Grid]:
     order = ("least", "greatest", "mean")
     rows = {
@@ -35,7 +39,7 @@ def _sequences(results: Results) -> Iterator[Grid]:
             [
                 agent,
                 *(number(each["length"][key], int(key == "mean")) for key in order),
-                *(number(each["intentionality"][key], 3) for key in order),
+                *(_intentionality(each["intentionality"][key]) for key in order),
             ]
             for agent, each in agents.items()
         ]

@@ -149,6 +149,7 @@ def test_a_killed_export_leaves_no_finished_looking_file(study, tmp_path):
     assert {path.suffix for path in tmp_path.iterdir()} == {".unfinished"}
 
 
+@pytest.mark.usefixtures("database_url")
 def test_answers_stored_during_an_export_are_in_none_of_its_tables(cli, tmp_path, monkeypatch):
     folder = make_study(tmp_path / "study", TINY)
     first = take_part(folder)
