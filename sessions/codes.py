@@ -40,9 +40,9 @@ class BadRecruitmentId(Refused):
     """It is missing, or a template that the recruitment site did not fill in."""
 
 
-def new_code() -> str:
+def new_code(random: Random | None = None) -> str:
     """Twelve symbols of 27: 57 bits."""
-    random = SystemRandom()
+    random = random or SystemRandom()
     return "-".join("".join(random.choice(SYMBOLS) for _ in range(4)) for _ in range(3))
 
 

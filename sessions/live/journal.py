@@ -79,9 +79,9 @@ class Journal:
         """Raises `sessions.codes.Refused` unless the code is good. Takes no place."""
         await self._ask(partial(self.store.check_code, code))
 
-    async def enrol_recruit(self, recruitment_id: str) -> str:
+    async def enrol_recruit(self, recruitment_id: str, code: str | None = None) -> str:
         """The code for a recruitment id's one place. Raises AlreadyEnrolled the second time."""
-        code = new_code()
+        code = code or new_code()
         await self._ask(partial(self.store.enrol_recruit, recruitment_id, code))
         return code
 

@@ -20,13 +20,16 @@ def invite(
     replace: str | None = None,
     find: str | None = None,
     recruits: bool = False,
+    link: str | None = None,
     json: Json = False,
 ) -> None:
     """Print new participant codes, one a line, or look after existing ones.
 
     Keep the codes: the study stores only their digests and cannot print them again.
 
-    Example: tui-study invite my-study -n 30 > codes.txt
+    For example:
+
+        tui-study invite my-study -n 30 > codes.txt
 
     Parameters
     ----------
@@ -42,10 +45,13 @@ def invite(
         Show the participant behind this code, recruitment id or participant id.
     recruits
         List everyone who came by open enrolment, with their completion codes.
+    link
+        Print each code as a browser link to this address, such as https://example.org/study/.
     """
     from sessions.folder import StudyFolder
     from sessions.recording import code_shown
     from sessions.store import Store
+    from tui_study.serving.web.links import link_for, require_site
 
     jobs = (count or scripted, revoke is not None, replace is not None, find is not None, recruits)
     if sum(map(bool, jobs)) > 1:
@@ -57,6 +63,8 @@ def invite(
         raise UserError(f"{count:,} codes are too many.", f"Ask for at most {MOST_CODES:,}.")
     if revoke == []:
         raise UserError("--revoke was given no code.", "Name the codes or participants.")
+    if link is not None:
+        require_site(link)
     with Store(StudyFolder(dir)) as store:
         if revoke:
             store.revoke(*revoke)
@@ -81,4 +89,6 @@ def invite(
                 if replace is None
                 else [store.replace_code(replace)]
             )
-            print_json({"codes": made}) if json else print(*made, sep="\n")
+            links = {"links": [link_for(link, code) for code in made]} if link else {}
+            lines = links.get("links", made)
+            print_json({"codes": made, **links}) if json else print(*lines, sep="\n")

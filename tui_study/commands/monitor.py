@@ -9,7 +9,7 @@ from tui_study.commands.output import print_json, print_table
 
 
 def monitor(
-    directory: StudyDir,
+    dir: StudyDir,
     /,
     *,
     stalled_after: Annotated[float, Parameter(validator=validators.Number(gt=0))] = 5.0,
@@ -21,7 +21,9 @@ def monitor(
     Enter shows one participant's current screen. Nothing you press reaches them. Without a
     terminal, the tables are printed once.
 
-    Example: tui-study monitor my-study
+    For example:
+
+        tui-study monitor my-study
 
     Parameters
     ----------
@@ -32,7 +34,7 @@ def monitor(
     from sessions.store import Store
     from tui_study.monitoring.overview import HEADINGS, read_overview
 
-    folder = StudyFolder(directory)
+    folder = StudyFolder(dir)
     folder.current_build()
     with Store(folder) as store:
         read = partial(read_overview, store, stalled_after * 60, include_scripted)

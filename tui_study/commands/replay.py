@@ -9,7 +9,7 @@ from tui_study.commands.options import StudyDir
 
 
 def replay(
-    directory: StudyDir,
+    dir: StudyDir,
     participant: str,
     /,
     *,
@@ -20,7 +20,9 @@ def replay(
 
     The agent's hidden play stands beside each prediction. Press ? for the keys.
 
-    Example: tui-study replay my-study p-bcdfghjkmn --speed 4
+    For example:
+
+        tui-study replay my-study p-bcdfghjkmn --speed 4
 
     Parameters
     ----------
@@ -35,7 +37,7 @@ def replay(
     from sessions.store import Store
     from tui_study.replaying.timeline import read_timeline
 
-    with Store(StudyFolder(directory)) as store:
+    with Store(StudyFolder(dir)) as store:
         timeline = read_timeline(store, participant)
     if out:
         from tui_study.replaying.asciicast import write_asciicast

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from engine.errors import UserError
 from tui_study.commands.options import Positive, StudyDir
 from tui_study.commands.run import mention_unbuilt_edits
 from tui_study.serving.limits import Limits
@@ -15,6 +16,9 @@ def serve(
     *,
     host: str = "127.0.0.1",
     port: Port = 2222,
+    web_port: Port | None = None,
+    web_host: str | None = None,
+    trusted_proxy: tuple[str, ...] = (),
     workers: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=64))] = 1,
     max_connections: Positive = _DEFAULTS.participants,
     idle_minutes: Annotated[
@@ -25,7 +29,9 @@ def serve(
 
     Participants connect with: ssh -p PORT CODE@HOST. Make their codes with tui-study invite.
 
-    Example: tui-study serve my-study --host 0.0.0.0
+    For example:
+
+        tui-study serve my-study --host 0.0.0.0
 
     Parameters
     ----------
@@ -33,6 +39,12 @@ def serve(
         The address to listen on. 0.0.0.0 is every IPv4 address, and :: adds IPv6.
     port
         The SSH port. With 0, a free one is chosen and printed.
+    web_port
+        Serve browsers too, over HTTP on this port. Put a TLS proxy in front of it.
+    web_host
+        The address to listen on for browsers, if it is not --host.
+    trusted_proxy
+        The address or network of a reverse proxy, whose X-Forwarded-For is then believed.
     workers
         How many processes serve. Each can keep one core busy.
     max_connections
@@ -66,6 +78,14 @@ def serve(
         f"Host key fingerprint: {fingerprint}",
         f"Send each participant this line, with their own code: ssh -p {port} CODE@{name}",
     ]
+    if web_port is not None:
+        from tui_study.serving.web.opening import open_web_door
+
+        door, links = open_web_door(folder, web_host or host, web_port, trusted_proxy)
+        doors.append(door)
+        notices += links
+    elif web_host or trusted_proxy:
+        raise UserError("--web-host and --trusted-proxy are for browsers.", "Add --web-port.")
     if address.is_loopback:
         notices.append(
             "Listening on loopback: only this machine can connect. To let others in, "

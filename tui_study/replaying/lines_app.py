@@ -13,8 +13,11 @@ from textual.widget import Widget
 
 from sessions.view import View
 from tui_study.screens import palette
+from tui_study.screens.keyboard import harden_keyboard
 from tui_study.screens.page import SMALLEST, fits, lay_out
 from tui_study.screens.text import Line, gap, line
+
+harden_keyboard()
 
 
 def cut(segments: Line, width: int) -> Line:

@@ -130,6 +130,18 @@ def test_an_asciicast_holds_the_same_screens_in_each_window(tmp_path, cli):
     assert "already exists" in cli("replay", tmp_path, code, "--out", cast).err
 
 
+@in_loop
+async def test_a_resized_window_is_replayed(tmp_path):
+    with Store(make_study(tmp_path)) as store:
+        async with Journal(store) as journal:
+            live = await journal.connect_local(details={"columns": 80, "rows": 24})
+            async with StudyApp(live).run_test() as pilot:
+                await pilot.resize_terminal(100, 30)
+                await pilot.press("enter")
+        frames = read_timeline(store, live.participant.id).frames
+    assert distinct(frame.size for frame in frames) == [(80, 24), (100, 30)]
+
+
 @given(st.lists(st.integers(0, 10_000), max_size=6))
 def test_seeking_in_any_order_gives_the_same_views(store, places):
     participant = store.participants()[0]

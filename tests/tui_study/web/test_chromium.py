@@ -1,0 +1,282 @@
+import re
+import shutil
+import socket
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from sessions.seat import Status
+from sessions.store import Store
+from tests.browsing import Tab, WebServer, chromium
+from tests.serving import invite_at, visit
+from tests.stored import events_of, in_loop
+from tests.studies import TINY, make_study
+from tests.watching import steering
+
+STUDY = (
+    'title = "<b>Agents</b> & $you"\n'
+    + TINY
+    + """
+[recruitment]
+open_enrolment = true
+[completion]
+url = "https://recruiter.invalid/done?cc=1&x=<y>"
+"""
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with Store(make_study(tmp_path_factory.mktemp("study"), STUDY)) as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def server(store, browser):
+    with WebServer(store.folder.path, "--trusted-proxy", "127.0.0.1") as server:
+        yield server
+    assert "Traceback" not in server.output
+
+
+@pytest.fixture
+def table(store):
+    return store.folder.current_build().table
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Each is in a browser of its own."""
+    with ExitStack() as opened:
+
+        def new(url, **options):
+            context = browser.new_context(**options)
+            opened.callback(context.close)
+            return Tab(context.new_page()).open(url)
+
+        yield new
+
+
+def connections(store, name):
+    notes = filter(None, (event.note for event in events_of(store, store.find(name))))
+    return [(note["door"], note["mode"]) for note in notes if note["about"] == "connect"]
+
+
+def test_a_whole_study_with_a_refresh_and_a_step_back(server, store, table, new_tab, cli, tmp_path):
+    (link,) = cli("invite", store.folder.path, "--link", server.url).out.split()
+    code = link.partition("#")[2]
+    tab = new_tab(link, permissions=["clipboard-read"])
+    page = tab.page
+    tab.sees("[Enter]")
+    assert page.title() == "<b>Agents</b> & $you"
+    page.screenshot(path=tmp_path / "welcome.png")
+    tab.play_until("steps so far: 3", table)
+    midway = tab.lines
+    page.mouse.move(600, 300)
+    page.mouse.wheel(0, -300)
+    page.screenshot(path=tmp_path / "steering.png")
+    page.reload()
+    tab.sees("steps so far")
+    assert tab.lines == midway
+    page.goto("about:blank")
+    page.go_back()
+    tab.sees("steps so far")
+    assert tab.lines == midway
+    assert not page.locator("#completion").is_visible()
+
+    tab.play_until("100%", table)
+    tab.sees("Finish at recruiter.invalid")
+    participant = store.find(code)
+    assert participant.status is Status.FINISHED
+    assert participant.seat.completion_code in tab.text
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.evaluate("navigator.clipboard.readText()") == participant.seat.completion_code
+    assert page.get_attribute("#return", "href") == "https://recruiter.invalid/done?cc=1&x=<y>"
+    page.screenshot(path=tmp_path / "finished.png")
+
+    assert connections(store, code) == [("web", "screen")] * 3
+    assert {urlsplit(url).netloc for url in tab.requests} == {urlsplit(server.url).netloc}
+    assert not [url for url in tab.requests if code in url.partition("#")[0]]
+    assert code not in server.output
+    assert tab.complaints == []
+    assert cli("audit", store.folder.path).status == 0
+
+    page.mouse.click(600, 300)
+    page.keyboard.type("we", delay=50)
+    tab.sees("erased")
+    page.locator("#completion").wait_for(state="hidden")
+
+
+def test_a_study_begun_over_ssh_ends_in_the_browser(server, store, table, new_tab):
+    (code,) = store.invite(1)
+    began = threading.Event()
+
+    @in_loop
+    async def over_ssh():
+        async with visit(server.port, code) as client:
+            await client.sees("[Enter]")
+            client.press("enter")
+            await client.sees("I agree")
+            client.press("y")
+            await client.sees("Part 1")
+            began.set()
+            await client.sees("somewhere else")
+
+    with ThreadPoolExecutor() as threads:
+        ssh = threads.submit(over_ssh)
+        assert began.wait(30)
+        tab = new_tab(f"{server.url}?code={code.upper()}")
+        tab.sees("Part 1")
+        ssh.result()
+    assert "?" not in tab.page.url
+    tab.play_until("100%", table)
+    assert store.find(code).status is Status.FINISHED
+    assert connections(store, code) == [("ssh", "screen"), ("web", "screen")]
+
+
+def test_a_typed_code_and_any_window(server, store, new_tab, tmp_path):
+    (code,) = invite_at(store, steering)
+    tab = new_tab(server.url)
+    page = tab.page
+    tab.sees("The code in your invitation")
+    page.keyboard.type("wrong\n")
+    tab.sees("That code is not known")
+    page.screenshot(path=tmp_path / "wrong.png")
+    page.fill("#code", f" {code.upper()} ")
+    page.keyboard.press("Enter")
+    tab.sees("steps so far: 3")
+    for width, height in [(360, 640), (900, 300), (1920, 1080), (800, 600)]:
+        page.set_viewport_size({"width": width, "height": height})
+
+        def fitted(width=width, height=height):
+            box = page.locator(".xterm-screen").bounding_box()
+            right, bottom = box["x"] + box["width"], box["y"] + box["height"]
+            inside = min(box["x"], box["y"], width - right, height - bottom) >= 0
+            return inside and max(box["width"] / width, box["height"] / height) > 0.7
+
+        assert tab.wait(fitted, 10), (width, height)
+        assert (len(tab.lines[0]), len(tab.lines)) == (80, 24)
+
+
+def test_it_reconnects_by_itself_but_never_fights_a_takeover(tmp_path, new_tab):
+    folder = make_study(tmp_path)
+    with Store(folder) as store, WebServer(folder.path) as server:
+        (code,) = invite_at(store, steering)
+        first = new_tab("about:blank")
+        first.page.clock.install()
+        first.open(f"{server.url}#{code}")
+        first.sees("steps so far: 3")
+        assert first.wait(lambda: connections(store, code), 10)
+        server.kill()
+        first.sees("Trying again by itself")
+        first.page.keyboard.press("n")
+        first.page.screenshot(path=tmp_path / "waiting.png")
+        server.start()
+        assert first.wait(lambda: not first.page.inner_text("#notice"), 30)
+        first.sees("steps so far: 3")
+        first.page.keyboard.press("n")
+        first.sees("steps so far: 4")
+
+        # Its network goes silent, and the participant carries on elsewhere meanwhile.
+        first.page.context.set_offline(True)
+        first.page.clock.run_for(16_000)
+        first.sees("Trying again by itself")
+        second = new_tab(f"{server.url}#{code}")
+        second.sees("steps so far: 4")
+        assert second.wait(lambda: len(connections(store, code)) == 3, 10)
+        first.page.context.set_offline(False)
+        first.sees("Carry on here")
+        second.page.keyboard.press("n")
+        second.sees("steps so far: 5")
+
+        first.page.keyboard.press("Enter")
+        first.sees("steps so far: 5")
+        second.sees("somewhere else")
+        second.page.screenshot(path=tmp_path / "taken-over.png")
+        second.page.wait_for_timeout(700)  # longer than its first retry would wait
+        assert len(connections(store, code)) == 4
+
+
+def test_open_enrolment(server, store, new_tab, tmp_path):
+    link, before = f"{server.url}?STUDY_ID=7&prolific_pid=5f3abc", len(store.participants())
+    tab = new_tab(link)
+    tab.sees("Begin")
+    tab.page.screenshot(path=tmp_path / "begin.png")
+    assert len(store.participants()) == before
+    tab.page.keyboard.press("Enter")
+    tab.sees("[Enter]")
+    tab.page.keyboard.press("Enter")
+    tab.sees("I agree")
+    assert store.find(tab.page.url.partition("#")[2]).id == store.find("5f3abc").id
+    assert "5f3abc" not in tab.page.url
+
+    stranger = new_tab(link)
+    stranger.page.click("#begin")
+    stranger.sees("already has a place")
+    tab.open(link).sees("I agree")
+    assert len(store.participants()) == before + 1
+    assert "5f3abc" not in repr(events_of(store, store.find("5f3abc"))) + server.output
+
+
+def test_the_text_version(server, store, new_tab, tmp_path):
+    (code,) = invite_at(store, steering)
+    tab = new_tab(f"{server.url}#{code}")
+    page = tab.page
+    tab.sees("steps so far: 3")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    page.get_by_role("log").get_by_text("You can type").wait_for()
+    page.keyboard.type("n n\n")
+    page.get_by_role("log").get_by_text("steps so far: 5").wait_for()
+    page.get_by_label("Your reply").fill("<i>x</i>")
+    page.keyboard.press("Enter")
+    tab.sees("<i>x</i> does nothing here")
+    page.screenshot(path=tmp_path / "text.png")
+    assert tab.wait(lambda: ("web", "plain") in connections(store, code), 10)
+    assert tab.complaints == []
+
+
+@pytest.mark.skipif(not (shutil.which("nginx") and shutil.which("openssl")), reason="needs nginx")
+def test_the_documented_nginx_configuration(server, store, new_tab, tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/browser.md").read_text()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    block = (
+        re.search("```nginx(.*?)```", manual, re.DOTALL)[1]
+        .replace("listen 443", f"listen 127.0.0.1:{port}")
+        .replace(":8000/", f":{server.web_port}/")
+        .replace("/etc/ssl/study", str(tmp_path))
+    )
+    folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    scratch = "".join(f"{name}_temp_path {name};" for name in folders)
+    (tmp_path / "nginx.conf").write_text(
+        "daemon off; master_process off; pid pid; error_log stderr; events {}"
+        f"http {{ access_log off; {scratch} {block} }}"
+    )
+    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=x -keyout privkey.pem"
+    certificate = subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / "fullchain.pem").write_bytes(certificate.stdout)
+    nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
+    try:
+        (code,) = invite_at(store, steering)
+        tab = new_tab("about:blank", ignore_https_errors=True)
+        assert tab.wait((tmp_path / "pid").exists, 10)
+        tab.open(f"https://127.0.0.1:{port}/study#{code}").sees("steps so far: 3")
+        tab.page.keyboard.press("n")
+        tab.sees("steps so far: 4")
+        assert f"wss://127.0.0.1:{port}/study/socket" in tab.requests
+        assert tab.complaints == []
+    finally:
+        nginx.terminate()
+        nginx.wait()

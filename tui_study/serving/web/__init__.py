@@ -1,0 +1,1 @@
+"""The browser door: one page, and the study's terminal over a websocket."""

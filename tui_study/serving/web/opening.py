@@ -1,0 +1,35 @@
+"""From `serve`'s options to a listening door, and what to tell the researcher."""
+
+import socket
+from collections.abc import Sequence
+from ipaddress import ip_address, ip_network
+
+from engine.errors import UserError
+from sessions.folder import StudyFolder
+from tui_study.serving.server import listen
+from tui_study.serving.web.door import WebDoor
+from tui_study.serving.web.links import link_for
+
+
+def open_web_door(
+    folder: StudyFolder, host: str, port: int, proxies: Sequence[str]
+) -> tuple[WebDoor, list[str]]:
+    try:
+        networks = tuple(ip_network(proxy, strict=False) for proxy in proxies)
+    except ValueError as error:
+        raise UserError(
+            f"--trusted-proxy: {error}.", "Give it in the form 127.0.0.1 or 10.0.0.0/8."
+        ) from None
+    listener = listen(host, port)
+    bound, port = listener.getsockname()[:2]
+    name = socket.getfqdn() if ip_address(bound).is_unspecified else host
+    site = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+    notices = [f"Or this link, with their own code: {link_for(site, 'CODE')}"]
+    recruitment = folder.settings.recruitment
+    if recruitment.open_enrolment:
+        notices.append(f"Open enrolment is on, at: {site}?{recruitment.id_parameter}=ID")
+    if proxies:
+        notices.append(f"In links, put your proxy's public address in place of {site}")
+    elif not ip_address(bound).is_loopback:
+        notices.append("Browsers' codes and answers travel unencrypted without a TLS proxy.")
+    return WebDoor(listener, networks), notices
