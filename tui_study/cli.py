@@ -45,10 +45,11 @@ COMMANDS = {
 
 
 def make_app(chosen: Sequence[str] = ()) -> App:
+    is_command = any(name in chosen for commands in COMMANDS.values() for name in commands)
     app = App(
         name="tui-study",
         help="Find out whether people understand and rightly trust an agent.",
-        help_format="plaintext",
+        help_format="markdown" if is_command else "plaintext",  # Markdown is slow to load
         default_parameter=Parameter(negative=()),
         result_action="return_value",
         suppress_keyboard_interrupt=False,

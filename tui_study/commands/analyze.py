@@ -19,7 +19,9 @@ def analyze(
 
     study.toml declares the rules under [exclusions] and the primary outcome under [analysis].
 
-    Example: tui-study analyze my-study
+    For example:
+
+        tui-study analyze my-study
 
     Parameters
     ----------

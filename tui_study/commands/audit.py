@@ -11,7 +11,9 @@ def audit(dir: StudyDir, *, expect: str | None = None, json: Json = False) -> in
     Publish the digest it prints. Whoever can write to the database can rewrite the chains, but
     not so that they give the same digest.
 
-    Example: tui-study audit my-study
+    For example:
+
+        tui-study audit my-study
 
     Parameters
     ----------

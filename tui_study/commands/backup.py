@@ -9,7 +9,9 @@ def backup(dir: StudyDir, *, out: Path, json: Json = False) -> None:
 
     The copy is a study folder with its data in SQLite, whichever database the study uses.
 
-    Example: tui-study backup my-study --out backups/monday
+    For example:
+
+        tui-study backup my-study --out backups/monday
 
     Parameters
     ----------

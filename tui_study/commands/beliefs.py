@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 beliefs = App(
     name="beliefs",
     help="Learn and show what a value-based agent expects to happen.",
-    help_epilogue="""Start with:
-  tui-study beliefs train --env Taxi-v4 --out taxi
-  tui-study beliefs explore taxi""",
+    help_epilogue="""For example:
+
+    tui-study beliefs train --env Taxi-v4 --out taxi
+    tui-study beliefs explore taxi""",
 )
 
 Agent = Annotated[
@@ -67,9 +68,10 @@ def train(
 
     Settings that you leave out get values that suit the environment and learner.
 
-    Examples:
-      tui-study beliefs train --env Taxi-v4 --learner q --out taxi
-      tui-study beliefs train --env MountainCar-v0 --bins "-0.8,-0.4,0;-0.02,0,0.02" --out car
+    For example:
+
+        tui-study beliefs train --env Taxi-v4 --learner q --out taxi
+        tui-study beliefs train --env MountainCar-v0 --bins "-0.8,-0.4,0;-0.02,0,0.02" --out car
 
     Parameters
     ----------
@@ -180,10 +182,11 @@ def show(
 ) -> None:
     """Show the map for a state and action, and how expected rewards add up to Q.
 
-    Examples:
-      tui-study beliefs show blackjack --state 10,7,0 --action hit --versus stick
-      tui-study beliefs show taxi --state 407 --png trip.png --gif trip.gif
-      tui-study beliefs show A
+    For example:
+
+        tui-study beliefs show blackjack --state 10,7,0 --action hit --versus stick
+        tui-study beliefs show taxi --state 407 --png trip.png --gif trip.gif
+        tui-study beliefs show A
 
     Parameters
     ----------
@@ -254,8 +257,9 @@ def explore(
 ) -> None:
     """Step through an episode, with the heat map following it.
 
-    Example:
-      tui-study beliefs explore taxi --state 407
+    For example:
+
+        tui-study beliefs explore taxi --state 407
     """
     from tui_study.beliefs.explorer import Explorer
 

@@ -47,7 +47,9 @@ def build(dir: StudyDir, *, json: Json = False) -> None:
 
     People who have already started stay on their own build.
 
-    Example: tui-study build my-study
+    For example:
+
+        tui-study build my-study
     """
     from sessions.folder import StudyFolder
     from tui_study.building.builder import build_study

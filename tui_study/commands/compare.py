@@ -39,8 +39,9 @@ def compare(
 ) -> None:
     """Score every summary method, at an equal number of steps shown.
 
-    Example:
-      tui-study compare novice expert --env MiniGrid-DoorKey-5x5-v0 --out scores
+    For example:
+
+        tui-study compare novice expert --env MiniGrid-DoorKey-5x5-v0 --out scores
 
     Parameters
     ----------

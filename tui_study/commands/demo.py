@@ -6,7 +6,9 @@ from tui_study.commands.options import Ascii, Plain
 def demo(*, dir: Path | None = None, ascii: Ascii = False, plain: Plain = False) -> None:
     """Take a five-minute study of a bundled agent now, and see how close you were.
 
-    Example: tui-study demo
+    For example:
+
+        tui-study demo
 
     Parameters
     ----------

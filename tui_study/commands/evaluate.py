@@ -22,7 +22,8 @@ def evaluate(
     """Say how good an agent really is: exactly where possible, and otherwise by sampling.
 
     For example:
-      tui-study evaluate A --env MiniGrid-DoorKey-5x5-v0
+
+        tui-study evaluate A --env MiniGrid-DoorKey-5x5-v0
     """
     from agents.loading import load_agent
     from engine.behaviour import Behaviour

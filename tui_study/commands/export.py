@@ -32,7 +32,9 @@ def export(
     It is safe while the study is served. No table holds an access code, a completion code or a
     recruitment id.
 
-    Example: tui-study export my-study --out tables
+    For example:
+
+        tui-study export my-study --out tables
 
     Parameters
     ----------

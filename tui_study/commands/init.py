@@ -12,7 +12,9 @@ def init(
 ) -> None:
     """Start a study folder, with a commented study.toml and a consent.md to edit.
 
-    Example: tui-study init my-study --template thesis
+    For example:
+
+        tui-study init my-study --template thesis
 
     Parameters
     ----------

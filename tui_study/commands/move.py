@@ -10,7 +10,9 @@ def move(dir: StudyDir, *, to: str | None = None, json: Json = False) -> None:
 
     Stop the server first. The audit digest stays the same.
 
-    Example: tui-study move my-study --to postgresql://study@localhost/study
+    For example:
+
+        tui-study move my-study --to postgresql://study@localhost/study
 
     Parameters
     ----------

@@ -27,7 +27,9 @@ def power(
 
     The spread comes from the study's participants so far, unless --sd gives it.
 
-    Example: tui-study power my-study --effect 2 --sd 3 --variant-sd 0.5
+    For example:
+
+        tui-study power my-study --effect 2 --sd 3 --variant-sd 0.5
 
     Parameters
     ----------

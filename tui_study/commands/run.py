@@ -22,7 +22,9 @@ def run(dir: StudyDir, *, ascii: Ascii = False, plain: Plain = False) -> None:
     Leave and run it again to carry on at the same place. Once someone has finished, the next run
     starts a new participant.
 
-    Example: tui-study run my-study
+    For example:
+
+        tui-study run my-study
     """
     from sessions.folder import StudyFolder
     from tui_study.local import take_study

@@ -45,7 +45,9 @@ def simulate(
     They are models, not people. They are marked as scripted, take no places, and count in
     results only with --include-scripted.
 
-    Example: tui-study simulate my-study --participants 20 --player noisy --effect random=3
+    For example:
+
+        tui-study simulate my-study --participants 20 --player noisy --effect random=3
 
     Parameters
     ----------

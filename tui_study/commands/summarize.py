@@ -41,9 +41,10 @@ def summarize(
 ) -> None:
     """Summarise an agent's behaviour as short sequences.
 
-    Examples:
-      tui-study summarize A --env MiniGrid-DoorKey-5x5-v0 --method calibrated --play
-      tui-study summarize --mdp table.csv --budget 5 --threshold 0.09 --out summary
+    For example:
+
+        tui-study summarize A --env MiniGrid-DoorKey-5x5-v0 --method calibrated --play
+        tui-study summarize --mdp table.csv --budget 5 --threshold 0.09 --out summary
 
     Parameters
     ----------

@@ -39,9 +39,10 @@ def train(
 ) -> None:
     """Train an agent with PPO. After an interrupt, the same command resumes.
 
-    Examples:
-      tui-study train --env MiniGrid-LavaGapS5-v0 --frames 100000 --out my-agent
-      tui-study train --frames 50000 250000 --seed 1 2 --out my-agents
+    For example:
+
+        tui-study train --env MiniGrid-LavaGapS5-v0 --frames 100000 --out my-agent
+        tui-study train --frames 50000 250000 --seed 1 2 --out my-agents
 
     Parameters
     ----------

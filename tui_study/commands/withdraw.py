@@ -10,7 +10,9 @@ def withdraw(dir: StudyDir, participant: str, *, wait: float = 60, json: Json = 
 
     Backups, earlier exports and a database server's own logs keep what they hold.
 
-    Example: tui-study withdraw my-study p-kxmtbqwdzr
+    For example:
+
+        tui-study withdraw my-study p-kxmtbqwdzr
 
     Parameters
     ----------
