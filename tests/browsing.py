@@ -41,11 +41,15 @@ class WebServer(Server):
         return self
 
 
+def needed(name):
+    if (program := shutil.which(name)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name} on the PATH")
+    return program
+
+
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on the PATH")
+    program = shutil.which("chromium-browser") or needed("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS.split())
 

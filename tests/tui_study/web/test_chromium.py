@@ -1,5 +1,4 @@
 import re
-import shutil
 import socket
 import subprocess
 import threading
@@ -12,7 +11,7 @@ import pytest
 
 from sessions.seat import Status
 from sessions.store import Store
-from tests.browsing import Tab, WebServer, chromium
+from tests.browsing import Tab, WebServer, chromium, needed
 from tests.serving import invite_at, visit
 from tests.stored import events_of, in_loop
 from tests.studies import TINY, make_study
@@ -246,9 +245,16 @@ def test_the_text_version(server, store, new_tab, tmp_path):
     assert tab.wait(lambda: ("web", "plain") in connections(store, code), 10)
     assert tab.complaints == []
 
+    (code,) = invite_at(store, lambda view: "1 round_done" in view.screen)
+    tab.open(f"{server.url}?plain=1#{code}").sees("Round 2 of 2")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Finish at").wait_for()
+    assert page.input_value("#completion-code") == store.find(code).seat.completion_code
 
-@pytest.mark.skipif(not (shutil.which("nginx") and shutil.which("openssl")), reason="needs nginx")
+
 def test_the_documented_nginx_configuration(server, store, new_tab, tmp_path):
+    needed("nginx")
+    needed("openssl")
     manual = (Path(__file__).parents[3] / "docs/browser.md").read_text()
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
