@@ -246,7 +246,8 @@ def test_the_text_version(server, store, new_tab, tmp_path):
     assert tab.complaints == []
 
     (code,) = invite_at(store, lambda view: "1 round_done" in view.screen)
-    tab.open(f"{server.url}?plain=1#{code}").sees("Round 2 of 2")
+    page.goto(f"{server.url}?plain=1#{code}")  # only the code differs, so the page reloads itself
+    page.get_by_role("log").get_by_text("Round 2 of 2").wait_for()
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Finish at").wait_for()
     assert page.input_value("#completion-code") == store.find(code).seat.completion_code
