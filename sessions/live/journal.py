@@ -2,17 +2,15 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
-from engine.errors import UserError
 from sessions.codes import code_digest, new_code
 from sessions.events import note
+from sessions.live.scrubbing import Scrubber
 from sessions.live.session import Clock, Ending, LiveSession, Terms
 from sessions.recording import Recording
 from sessions.store import Batch, Hold, Loss, Store, StoreError
@@ -23,8 +21,6 @@ T = TypeVar("T")
 
 WRITE_BEHIND_S = 0.1
 RETRY_S = 0.25
-SCRUB_RETRY_S = 5.0
-SCRUB_REST = 20  # times as long as the last scrub took, since a scrub holds up every write
 
 
 class Journal:
@@ -61,8 +57,7 @@ class Journal:
         self._helpers = ThreadPoolExecutor(2, "journal-helper")
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False
-        self._scrub_owed = True  # a crash may have interrupted one
-        self._next_scrub = 0.0
+        self._scrubber = Scrubber(store, self._terms.clock.monotonic)
 
     async def __aenter__(self) -> Self:
         self._start()
@@ -114,8 +109,7 @@ class Journal:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         if not self.paused:
-            self._next_scrub = 0.0
-            await asyncio.wrap_future(self._writer.submit(self._scrub))
+            await asyncio.wrap_future(self._writer.submit(self._scrubber.finish))
         self._writer.shutdown(wait=False)
         self._helpers.shutdown(wait=False)
 
@@ -235,18 +229,5 @@ class Journal:
 
     def _commit(self, batches: list[Batch]) -> dict[int, Loss]:
         lost = self.store.append(batches) if batches else {}
-        self._scrub_owed |= any(batch.status in ERASED for batch in batches)
-        self._scrub()
+        self._scrubber.after_commit(erased=any(batch.status in ERASED for batch in batches))
         return lost
-
-    def _scrub(self) -> None:
-        began = time.monotonic()
-        if not self._scrub_owed or began < self._next_scrub:
-            return
-        with suppress(UserError):
-            self._scrub_owed = not self.store.scrub()
-        took = time.monotonic() - began
-        if self._scrub_owed:
-            self._next_scrub = began + max(SCRUB_RETRY_S, took * SCRUB_REST)
-        elif took > WRITE_BEHIND_S:
-            self._next_scrub = began + took * SCRUB_REST

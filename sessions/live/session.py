@@ -237,7 +237,7 @@ class LiveSession:
             outcome = recording.apply(given, at_ms, utc_ms)
         except NotAllowed:
             return False
-        if given.kind != NOTE:
+        if given.kind != NOTE or shows_presence(given):  # a connection sets the wording's mode
             screen, self._latest = self._latest.screen, session.view()
             if isinstance(offered, str) and self._latest.screen != screen:
                 self._held_key, self._held_at = offered.lower(), now

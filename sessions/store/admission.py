@@ -7,11 +7,14 @@ import sqlalchemy as sa
 
 from sessions.assignment import Cell, next_seat
 from sessions.codes import (
+    AlreadyEnrolled,
+    BadRecruitmentId,
     RevokedCode,
     SpentCode,
     StudyFull,
     WrongCode,
     code_digest,
+    is_recruitment_id,
     new_participant_id,
 )
 from sessions.events import enrolment
@@ -19,6 +22,7 @@ from sessions.folder import StudyFolder
 from sessions.seat import Status
 from sessions.store.records import Hold
 from sessions.store.schema import codes, events, participants, study
+from sessions.store.shared import erased_id_digest
 from sessions.store.snapshot import Snapshot
 
 _CELL = (participants.c.seat_group, participants.c.seat_order, participants.c.seat_variant)
@@ -51,11 +55,12 @@ def filled_places(now: Snapshot, scripted: bool) -> dict[Cell, int]:
     return {(g, o, v): count for g, o, v, count in now.connection.execute(query)}
 
 
-def enrol(now: Snapshot, folder: StudyFolder, scripted: bool, seed: int | None = None) -> int:
+def enrol(
+    now: Snapshot, folder: StudyFolder, scripted: bool, quota: int | None, seed: int | None = None
+) -> int:
     """Seats a new participant on the current build, and returns their number."""
     filled = filled_places(now, scripted)
-    quota = folder.settings.recruitment.quota
-    if not scripted and quota is not None and sum(filled.values()) >= quota:
+    if quota is not None and sum(filled.values()) >= quota:
         raise StudyFull(
             "This study has all the participants it needs.", "Thank you for your interest."
         )
@@ -90,6 +95,28 @@ def enrol(now: Snapshot, folder: StudyFolder, scripted: bool, seed: int | None =
     )
     now.connection.execute(study.update().values(enrolled=number))
     return number
+
+
+def enrol_recruit(
+    now: Snapshot, folder: StudyFolder, quota: int | None, recruitment_id: str, code: str
+) -> None:
+    if not is_recruitment_id(recruitment_id):
+        raise BadRecruitmentId(
+            "This link does not carry a valid participant id.",
+            "Open the study again from the site that recruited you.",
+        )
+    same_id = sa.func.lower(codes.c.recruitment_id) == recruitment_id.lower()
+    erased = codes.c.digest == erased_id_digest(now.connection, recruitment_id)
+    earlier = now.connection.scalar(sa.select(codes.c.digest).where(same_id | erased))
+    if earlier is None:
+        row = (code_digest(code), "open", False, enrol(now, folder, False, quota), recruitment_id)
+        now.connection.execute(codes.insert().values(row))
+    elif earlier != code_digest(code):
+        # The same words for an erased id, so that nobody else learns that its owner withdrew.
+        raise AlreadyEnrolled(
+            "This participant id has already had its place in the study.",
+            "Carry on in the browser where you began, or ask the researcher for a link.",
+        )
 
 
 def take_hold(now: Snapshot, number: int) -> Hold:

@@ -1,4 +1,4 @@
-"""Connections and transactions: all that differs between SQLite and PostgreSQL."""
+"""Connections and transactions, in SQLite or PostgreSQL."""
 
 import sqlite3
 import time
@@ -17,7 +17,6 @@ DATABASE_VARIABLE = "TUI_STUDY_DATABASE"
 FILE_NAME = "study.db"
 LOCK_WAIT_S = 30
 ROWS_PER_STATEMENT = 500
-_OWNS_EVENTS = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'events'::regclass"
 
 # Alembic's own table, declared here so that opening a store need not import Alembic.
 _version = sa.Table(
@@ -54,7 +53,8 @@ class Database:
         self._engine.dispose()
 
     @contextmanager
-    def _connection(self, **options: Any) -> Iterator[sa.Connection]:
+    def connection(self, **options: Any) -> Iterator[sa.Connection]:
+        """Its failures become StoreError."""
         try:
             with self._engine.connect() as connection:
                 yield connection.execution_options(**options)
@@ -73,7 +73,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """One transaction, durable once the block ends."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -83,7 +83,7 @@ class Database:
     def reading(self) -> Iterator[sa.Connection]:
         """Every query sees the database as the first one did. Writers are not held up."""
         options = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
-        with self._connection(**options) as connection:
+        with self.connection(**options) as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             yield connection
@@ -123,38 +123,8 @@ class Database:
     def write_file_copy(self, path: Path) -> None:
         """SQLite only. The copy is one moment's data, without freed pages."""
         path.touch(0o600, exist_ok=False)
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
-
-    def rewrite_files(self) -> bool:
-        """Leaves no deleted row in the files. False if a reader who may still see one is at work.
-
-        Zeroing deleted rows is not enough: SQLite leaves copies behind when it splits a page.
-        """
-        if self.is_sqlite:
-            with self._connection() as connection:
-                if not _empty_the_wal(connection):
-                    return False
-                connection.exec_driver_sql("VACUUM")
-                return _empty_the_wal(connection)
-        with self._connection(isolation_level="AUTOCOMMIT") as connection:
-            if not _older_transactions_end(connection):
-                return False
-            if not connection.exec_driver_sql(_OWNS_EVENTS).scalar():  # VACUUM would only warn
-                raise UserError(
-                    f"This user may not rewrite the tables of {self.name}.",
-                    "Connect as the user who owns them.",
-                )
-            connection.exec_driver_sql("SET lock_timeout = '500ms'")
-            try:
-                connection.exec_driver_sql("VACUUM (FULL, ANALYZE) events, participants, codes")
-            except sa.exc.OperationalError as error:
-                if getattr(error.orig, "sqlstate", None) != "55P03":  # lock not available
-                    raise
-                return False
-            finally:
-                connection.invalidate()  # the timeout must not return to the pool
-            return True
 
     def _prepare(self) -> None:
         with self.reading() as connection:
@@ -254,27 +224,3 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
             "PostgreSQL needs a driver that is not installed.",
             "Install tui-study with its postgres extra: pip install 'tui-study[postgres]'.",
         ) from None
-
-
-def _empty_the_wal(connection: sa.Connection) -> bool:
-    """Waits only briefly for readers, since writers wait meanwhile."""
-    connection.exec_driver_sql("PRAGMA busy_timeout=250")
-    try:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-    finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_S * 1000}")
-
-
-def _older_transactions_end(connection: sa.Connection) -> bool:
-    """PostgreSQL copies a deleted row into the new file while any transaction might see it."""
-    now = connection.exec_driver_sql("SELECT xid(pg_snapshot_xmax(pg_current_snapshot()))").scalar()
-    older = sa.text(
-        "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
-        " AND (age(backend_xid) > age(CAST(:now AS xid)) OR datname = current_database()"
-        " AND age(backend_xmin) > age(CAST(:now AS xid)))"
-    )
-    for _ in range(10):
-        if not connection.scalar(older, {"now": now}):
-            return True
-        time.sleep(0.025)
-    return False

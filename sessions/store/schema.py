@@ -72,6 +72,7 @@ events = Table(
     sqlite_with_rowid=False,
 )
 
+# A recruitment id that was erased leaves a spent row of its own, under its salted digest.
 codes = Table(
     "codes",
     metadata,

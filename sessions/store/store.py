@@ -3,25 +3,22 @@
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import sqlalchemy as sa
 
 from engine.errors import UserError
-from sessions.codes import (
-    AlreadyEnrolled,
-    BadRecruitmentId,
-    code_digest,
-    is_recruitment_id,
-    new_code,
-)
+from sessions.codes import code_digest, new_code
+from sessions.definition.reading import read_settings
 from sessions.folder import StudyFolder
 from sessions.seat import Status
-from sessions.store.admission import enrol, open_code, take_hold
+from sessions.store.admission import enrol, enrol_recruit, open_code, take_hold
 from sessions.store.database import DATABASE_VARIABLE, FILE_NAME, Database
+from sessions.store.erasing import erase_rows, is_quick_to_rewrite, rewrite_files
 from sessions.store.records import ERASED, Batch, Hold, Loss, Participant
-from sessions.store.schema import codes, events, participants, shared, study
+from sessions.store.schema import codes, participants, study
+from sessions.store.shared import shared_value
 from sessions.store.snapshot import Snapshot
 
 # Both databases name the columns of VALUES column1, column2 and so on.
@@ -45,6 +42,8 @@ class Store:
     ) -> None:
         self.folder = folder
         self._utc = utc
+        self._quota = folder.settings.recruitment.quota
+        self._partly_scrubbed = 0  # erasures that have left the small tables
         in_settings = folder.settings.server.database
         self.url = (os.environ.get(DATABASE_VARIABLE) or in_settings or "") if url is None else url
         self.database = Database(self.url or folder.data / FILE_NAME)
@@ -67,6 +66,12 @@ class Store:
     @property
     def abandon_after_ms(self) -> int:
         return round(self.folder.settings.recruitment.abandon_after_hours * 3_600_000)
+
+    def quota(self) -> int | None:
+        """As study.toml stands now. While that cannot be read, the last that could be."""
+        with suppress(UserError, OSError):
+            self._quota = read_settings(self.folder.path / "study.toml").recruitment.quota
+        return self._quota
 
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
@@ -92,10 +97,7 @@ class Store:
     def shared_value(self, key: str, proposal: str) -> str:
         """The value that all of a study's servers use: the first that any of them proposed."""
         with self.locked() as now:
-            value = now.connection.scalar(sa.select(shared.c.value).where(shared.c.key == key))
-            if value is None:
-                now.connection.execute(shared.insert().values(key=key, value=proposal))
-            return proposal if value is None else value
+            return shared_value(now.connection, key, proposal)
 
     def invite(self, count: int, scripted: bool = False) -> list[str]:
         """New codes. Only their digests are stored, so this is the one time they are seen."""
@@ -128,7 +130,7 @@ class Store:
         with self.locked() as now:
             number, scripted = open_code(now, code)
             if number is None:
-                number = enrol(now, self.folder, scripted)
+                number = enrol(now, self.folder, scripted, None if scripted else self.quota())
                 used = codes.update().where(codes.c.digest == code_digest(code))
                 now.connection.execute(used.values(participant=number))
             return take_hold(now, number)
@@ -139,30 +141,14 @@ class Store:
             last = now.numbered(now.connection.scalar(sa.select(study.c.local_participant)) or 0)
             if last and last.status is Status.ACTIVE:
                 return take_hold(now, last.number)
-            number = enrol(now, self.folder, scripted=False)
+            number = enrol(now, self.folder, False, self.quota())
             now.connection.execute(study.update().values(local_participant=number))
             return take_hold(now, number)
 
     def enrol_recruit(self, recruitment_id: str, code: str) -> None:
         """Gives a recruitment id its one place, under a code from `new_code`. Safe to repeat."""
-        recruitment_id = recruitment_id.strip()
-        if not is_recruitment_id(recruitment_id):
-            raise BadRecruitmentId(
-                "This link does not carry a valid participant id.",
-                "Open the study again from the site that recruited you.",
-            )
-        digest = code_digest(code)
-        same_id = sa.func.lower(codes.c.recruitment_id) == recruitment_id.lower()
         with self.locked() as now:
-            earlier = now.connection.scalar(sa.select(codes.c.digest).where(same_id))
-            if earlier is None:
-                row = (digest, "open", False, enrol(now, self.folder, False), recruitment_id)
-                now.connection.execute(codes.insert().values(row))
-            elif earlier != digest:
-                raise AlreadyEnrolled(
-                    "This participant id already has a place in the study.",
-                    "Carry on in the browser where you began, or ask the researcher for a link.",
-                )
+            enrol_recruit(now, self.folder, self.quota(), recruitment_id.strip(), code)
 
     def enrol_scripted(self, count: int, seed: int) -> list[Hold]:
         """Seats scripted participants who need no code. Play each through a Recording."""
@@ -170,7 +156,7 @@ class Store:
         for start in range(0, count, 50):  # people who arrive meanwhile wait only briefly
             with self.locked() as now:
                 for _ in range(min(50, count - start)):
-                    holds.append(take_hold(now, enrol(now, self.folder, True, seed)))
+                    holds.append(take_hold(now, enrol(now, self.folder, True, None, seed)))
         return holds
 
     def append(self, batches: Sequence[Batch]) -> dict[int, Loss]:
@@ -192,7 +178,7 @@ class Store:
             self.database.run_on_rows(connection, _APPEND, rows)
             for batch in leaving:
                 if batch.holder not in lost:
-                    _erase(connection, batch.number, batch.status)
+                    erase_rows(connection, batch.number, batch.status)
         return lost
 
     def withdraw(self, name: str) -> Participant:
@@ -200,19 +186,31 @@ class Store:
         with self.locked() as now:
             participant = now.find(name)
             if participant.status not in ERASED:
-                _erase(now.connection, participant.number, Status.WITHDRAWN)
+                erase_rows(now.connection, participant.number, Status.WITHDRAWN)
             return participant
 
-    def scrub(self) -> bool:
-        """Clears erased data out of the database's files. False if a reader is in the way.
+    def owes_scrub(self) -> bool:
+        """It is stored, so any process can finish what a crash interrupted."""
+        with self.database.reading() as connection:
+            return bool(connection.scalar(sa.select(study.c.erased > study.c.scrubbed)))
 
-        What is owed is stored, so any process can finish what a crash interrupted.
+    def scrub(self, may_hold_up: bool = True) -> bool:
+        """Clears erased data out of the database's files. False if some may remain.
+
+        A reader may be in the way. And unless it `may_hold_up` writes, a large table of events is
+        left for a later call.
         """
         with self.database.reading() as connection:
             row = self._study_row(connection, study.select())
         if row.scrubbed >= row.erased:
             return True
-        if not self.database.rewrite_files():
+        if not (may_hold_up or is_quick_to_rewrite(self.database)):
+            if self._partly_scrubbed < row.erased and rewrite_files(
+                self.database, with_events=False
+            ):
+                self._partly_scrubbed = row.erased
+            return False
+        if not rewrite_files(self.database, with_events=True):
             return False
         with self.database.writing() as connection:
             behind = study.update().where(study.c.scrubbed < row.erased)
@@ -262,19 +260,3 @@ def _lost_holds(connection: sa.Connection, batches: Sequence[Batch]) -> dict[int
         elif row.holder != batch.holder:
             lost[batch.holder] = Loss.REVOKED if row.state == "revoked" else Loss.TAKEN_OVER
     return lost
-
-
-def _erase(connection: sa.Connection, number: int, status: Status) -> None:
-    emptied = {column.name: None for column in participants.c if column.nullable}
-    for statement in (
-        # First, so that an append under way ends before the events are deleted.
-        participants.update()
-        .where(participants.c.number == number)
-        .values(status=status.value, **emptied),
-        events.delete().where(events.c.participant == number),
-        codes.update()
-        .where(codes.c.participant == number)
-        .values(state="spent", participant=None, recruitment_id=None),
-        study.update().values(erased=study.c.erased + 1),
-    ):
-        connection.execute(statement)

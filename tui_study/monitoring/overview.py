@@ -163,7 +163,7 @@ def read_overview(store: Store, stalled_after_s: float, include_scripted: bool) 
         {state: counts[state] for state in STATES},
         _balance(settings, placed),
         sum(not each.participant.scripted for each in placed),
-        folder.settings.recruitment.quota,
+        store.quota(),
         sum(who.scripted for who in participants),
         include_scripted,
     )

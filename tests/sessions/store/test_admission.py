@@ -87,6 +87,19 @@ def test_places_of_those_who_left_are_given_out_again(store):
         assert store.claim(later).participant.number == 4
 
 
+def test_an_edited_quota_holds_at_once_and_survives_a_mistake_in_the_file(store):
+    settings = store.folder.path / "study.toml"
+    with_quota(store.folder, 1)
+    arrive(store)
+    with pytest.raises(StudyFull):
+        arrive(store)
+    settings.write_text(settings.read_text().replace("quota = 1", "quota = 2"))
+    arrive(store)
+    settings.write_text(settings.read_text().replace("quota = 2", "quota = many"))
+    with pytest.raises(StudyFull):
+        arrive(store)
+
+
 def test_dropouts_do_not_unbalance_those_who_stay(store):
     design = store.folder.current_build().design
     first = [arrive(store).participant for _ in range(2 * design.groups * design.orders)]

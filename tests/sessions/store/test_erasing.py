@@ -1,15 +1,16 @@
 import asyncio
+import time
 from random import Random
 
 import pytest
 
 from sessions.audit import audit
-from sessions.codes import new_code
+from sessions.codes import AlreadyEnrolled, WrongCode, new_code
 from sessions.events import note
-from sessions.live import Ending, Journal
+from sessions.live import Clock, Ending, Journal, scrubbing
 from sessions.recording import Recording
 from sessions.seat import Status
-from sessions.store import Participant, Store
+from sessions.store import Participant, Store, erasing
 from tests.postgres import PASSWORD
 from tests.stored import arrive, finish, in_loop, run_sql, stored_bytes, until
 
@@ -115,3 +116,74 @@ async def test_withdrawing_while_the_server_writes_erases_one_and_loses_nobody_e
         await until(lambda: leaver.ending is Ending.WITHDRAWN)
         assert MARKER.encode() not in stored_bytes(store)
     assert audit(store)[2:] == (2, 1, taken + 1)
+
+
+@pytest.mark.parametrize("then", ["they leave", "an hour passes"])
+@in_loop
+async def test_a_large_store_is_not_rewritten_under_people_at_work(store, monkeypatch, then):
+    monkeypatch.setattr(erasing, "QUICK_BYTES", 0)
+    code, person = crowd(store)
+    now = 0.0
+    clock = Clock(lambda: now, time.time)
+    with Store(store.folder) as elsewhere:
+        async with (
+            Journal(store, clock, held_key_s=0, heartbeat_s=0.02, slow_s=60) as journal,
+            Journal(elsewhere, heartbeat_s=0.05, slow_s=60) as other_server,
+        ):
+            other_server._scrubber.after_commit = lambda erased: None
+            stayer = await other_server.connect(*store.invite(1), "direct", "screen")
+            await stayer.settled()
+            leaver = await journal.connect(code, "direct", "screen")
+            for key in ("tab", "w", "e"):
+                assert leaver.press(key)
+                await leaver.settled()
+            assert store.find(person.id).status is Status.WITHDRAWN
+            for _ in range(3):
+                now += 100
+                await asyncio.sleep(0.1)
+            assert store.owes_scrub()
+            await until(lambda: store.scrub(may_hold_up=False) or store._partly_scrubbed)
+            files = stored_bytes(store)
+            assert f"{MARKER}-recruit".encode() not in files
+            if store.database.is_sqlite:
+                assert files.count(MARKER.encode()) < 50  # of over 1,500
+
+            if then == "they leave":
+                await stayer.close()
+            else:
+                now += scrubbing.LONGEST_DELAY_S
+            while store.owes_scrub():
+                now += 10 * (now < 3000 or then != "they leave")
+                await asyncio.sleep(0.05)
+            assert MARKER.encode() not in stored_bytes(store)
+    assert audit(store).faults == []
+
+
+@in_loop
+async def test_a_server_finishes_an_erasure_that_another_process_began(store, monkeypatch):
+    monkeypatch.setattr(scrubbing, "EVERY_S", 0)
+    async with Journal(store, heartbeat_s=0.05, slow_s=60) as journal:
+        live = await journal.connect(*store.invite(1), "direct", "screen")
+        await live.settled()
+        store.enrol_recruit(MARKER, new_code())
+        store.withdraw(MARKER)
+        await until(lambda: not store.owes_scrub())
+        assert MARKER.encode() not in stored_bytes(store)
+
+
+def test_an_erased_recruitment_id_is_not_kept_but_gets_no_second_place(store, other_folder):
+    def what_is_kept(store):
+        store.enrol_recruit(MARKER, new_code())
+        store.withdraw(MARKER)
+        assert store.scrub()
+        assert MARKER.encode() not in stored_bytes(store)
+        with pytest.raises(AlreadyEnrolled):
+            store.enrol_recruit(f" {MARKER.upper()}", new_code())
+        with pytest.raises(WrongCode):
+            store.check_code(MARKER)
+        store.enrol_recruit("someone-else", new_code())
+        return set(run_sql(store, "SELECT digest FROM codes"))
+
+    with Store(other_folder, url="") as other:
+        assert not what_is_kept(store) & what_is_kept(other)
+    assert audit(store).faults == []

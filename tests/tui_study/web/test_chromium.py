@@ -222,7 +222,7 @@ def test_open_enrolment(server, store, new_tab, tmp_path):
 
     stranger = new_tab(link)
     stranger.page.click("#begin")
-    stranger.sees("already has a place")
+    stranger.sees("already had its place")
     tab.open(link).sees("I agree")
     assert len(store.participants()) == before + 1
     assert "5f3abc" not in repr(events_of(store, store.find("5f3abc"))) + server.output

@@ -1,0 +1,113 @@
+"""Erasing a participant: first their rows, then the copies that a database leaves in its files.
+
+Zeroing deleted rows is not enough, since SQLite can leave copies behind when it splits a page.
+Only a rewrite is, and that holds up every write for a time that grows with the table.
+"""
+
+import time
+
+import sqlalchemy as sa
+
+from engine.errors import UserError
+from sessions.seat import Status
+from sessions.store.database import LOCK_WAIT_S, Database
+from sessions.store.schema import codes, events, participants, study
+from sessions.store.shared import erased_id_digest
+
+QUICK_BYTES = 8_000_000  # so little is rewritten before anyone notices
+
+_SQLITE_BYTES = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+_POSTGRES_BYTES = "SELECT pg_total_relation_size('events')"
+_OWNS_EVENTS = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'events'::regclass"
+
+
+def erase_rows(connection: sa.Connection, number: int, status: Status) -> None:
+    """The study's row must be locked."""
+    theirs = codes.c.participant == number
+    if recruitment_id := connection.scalar(sa.select(codes.c.recruitment_id).where(theirs)):
+        digest = erased_id_digest(connection, recruitment_id)
+        connection.execute(codes.insert().values(digest=digest, state="spent", scripted=False))
+    emptied = {column.name: None for column in participants.c if column.nullable}
+    for statement in (
+        # First, so that an append under way ends before the events are deleted.
+        participants.update()
+        .where(participants.c.number == number)
+        .values(status=status.value, **emptied),
+        events.delete().where(events.c.participant == number),
+        codes.update().where(theirs).values(state="spent", participant=None, recruitment_id=None),
+        study.update().values(erased=study.c.erased + 1),
+    ):
+        connection.execute(statement)
+
+
+def is_quick_to_rewrite(database: Database) -> bool:
+    with database.reading() as connection:
+        query = _SQLITE_BYTES if database.is_sqlite else _POSTGRES_BYTES
+        return bool(connection.exec_driver_sql(query).scalar_one() <= QUICK_BYTES)
+
+
+def rewrite_files(database: Database, with_events: bool) -> bool:
+    """False if a reader who may still see a deleted row is at work."""
+    return (_rewrite_sqlite if database.is_sqlite else _rewrite_postgres)(database, with_events)
+
+
+def _rewrite_sqlite(database: Database, with_events: bool) -> bool:
+    if not _empty_the_wal(database):
+        return False
+    if with_events:
+        with database.connection() as connection:
+            connection.exec_driver_sql("VACUUM")
+    else:
+        with database.writing() as connection:
+            for table in (participants, codes):
+                rows = connection.execute(table.select()).all()
+                connection.execute(table.delete())  # zeroes every page of it
+                database.load(connection, table, rows)
+    return _empty_the_wal(database)
+
+
+def _empty_the_wal(database: Database) -> bool:
+    """Waits only briefly for readers, since writers wait meanwhile."""
+    with database.connection() as connection:
+        connection.exec_driver_sql("PRAGMA busy_timeout=250")
+        try:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_S * 1000}")
+
+
+def _rewrite_postgres(database: Database, with_events: bool) -> bool:
+    with database.connection(isolation_level="AUTOCOMMIT") as connection:
+        if not _older_transactions_end(connection):
+            return False
+        if not connection.exec_driver_sql(_OWNS_EVENTS).scalar():  # VACUUM would only warn
+            raise UserError(
+                f"This user may not rewrite the tables of {database.name}.",
+                "Connect as the user who owns them.",
+            )
+        tables = "participants, codes" + ", events" * with_events
+        connection.exec_driver_sql("SET lock_timeout = '250ms'")
+        try:
+            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
+        except sa.exc.OperationalError as error:
+            if getattr(error.orig, "sqlstate", None) != "55P03":  # lock not available
+                raise
+            return False
+        finally:
+            connection.invalidate()  # the timeout must not return to the pool
+        return True
+
+
+def _older_transactions_end(connection: sa.Connection) -> bool:
+    """PostgreSQL copies a deleted row into the new file while any transaction might see it."""
+    now = connection.exec_driver_sql("SELECT xid(pg_snapshot_xmax(pg_current_snapshot()))").scalar()
+    older = sa.text(
+        "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
+        " AND (age(backend_xid) > age(CAST(:now AS xid)) OR datname = current_database()"
+        " AND age(backend_xmin) > age(CAST(:now AS xid)))"
+    )
+    for _ in range(10):
+        if not connection.scalar(older, {"now": now}):
+            return True
+        time.sleep(0.025)
+    return False
