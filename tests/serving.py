@@ -16,12 +16,9 @@ import pyte
 from sessions.recording import Recording
 from sessions.scripted import Model, play
 from tests.stored import events_of
+from tui_study.serving.keys import key_bytes
 
 PATIENCE_S = 60
-KEYS = {
-    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
-    "space": " ", "tab": "\t", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~",
-}  # fmt: skip
 
 
 class Server:
@@ -158,7 +155,7 @@ class Client(Display, asyncssh.SSHClientSession):
         self.closed = True
 
     def press(self, *keys):
-        self.channel.write("".join(KEYS.get(key, key) for key in keys).encode())
+        self.channel.write(key_bytes(*keys))
 
     def resize(self, columns, rows):
         if columns and rows:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.serving import KEYS, Display, until
+from tests.serving import Display, until
+from tui_study.serving.keys import key_bytes
 
 ROOT = Path(__file__).parents[2]
 pty = pytest.importorskip("pty")
@@ -41,7 +42,7 @@ class Terminal(Display):
         os.close(self.slave)
 
     async def press(self, key, then):
-        os.write(self.master, key if isinstance(key, bytes) else KEYS.get(key, key).encode())
+        os.write(self.master, key if isinstance(key, bytes) else key_bytes(key))
         await self.sees(then)
 
 

@@ -12,12 +12,21 @@ from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 
 Typed = events.Key | events.Paste
 
+_SENT_FOR = {
+    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
+    "space": " ", "tab": "\t", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~",
+}  # fmt: skip
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _SEQUENCE = r"\x1b\[\[[A-E]|\x1b\[(?!\[)[0-?]*[ -/]*[@-~]|\x1b\[\d+\$|\x1bO[0-9;]*[@-~]"
 _UNFINISHED = r"\x1b(?:\[\[|\[[0-?]{0,32}[ -#%-/]{0,4}|\[\?[0-?]{0,32}\$|O[0-9;]{0,8})?\Z"
 _TOKEN = re.compile(rf"(?P<unfinished>{_UNFINISHED})|{_SEQUENCE}|.", re.DOTALL)
 # After this long, a lone Escape or an unended paste no longer changes what the next key means.
 _PATIENCE_S = 2.0
+
+
+def key_bytes(*keys: str) -> bytes:
+    """What a terminal sends for these keys. Anything but a key's name is typed as it stands."""
+    return "".join(_SENT_FOR.get(key, key) for key in keys).encode()
 
 
 def _key(token: str) -> events.Key | None:

@@ -16,16 +16,12 @@ from sessions.seat import Status
 from sessions.store import Store, StoreError
 from sessions.view import View
 from tui_study.serving.host_key import host_key
+from tui_study.serving.keys import key_bytes
 from tui_study.simulating.cast import Cast
 from tui_study.simulating.screen_reading import read_screen, window_for
 
 Address = tuple[str, int]
 AT_A_TIME = 100
-_KEY_BYTES = {
-    "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "enter": "\r",
-    "space": " ", "tab": "\t", "backspace": "\x7f", "pageup": "\x1b[5~", "pagedown": "\x1b[6~",
-    "wait": "",
-}  # fmt: skip
 _ENTER_AGAIN_S = 0.4  # any sooner, and it would count as held down
 _ANSWER_S = 3.0  # after this long, a key is taken to have changed nothing
 _RECONNECT_S = 0.3
@@ -146,7 +142,7 @@ class Visitors:
                     return True
                 again = key == last_key == "enter"
                 await asyncio.sleep(max(1 / self.keys_a_second, _ENTER_AGAIN_S * again))
-                channel.write(_KEY_BYTES.get(key, key).encode())
+                channel.write(b"" if key == "wait" else key_bytes(key))
                 last_key = key
         return False
 

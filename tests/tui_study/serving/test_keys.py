@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
 
-from tui_study.serving.keys import KeyDecoder
+from tui_study.serving.keys import KeyDecoder, key_bytes
 
 SPELLINGS = {
     b"\x1b[A": ["up"], b"\x1bOA": ["up"], b"\x1b[5~": ["pageup"], b"\x1bOM": ["enter"],
@@ -42,3 +42,8 @@ def test_a_paste_is_text_and_never_keys():
 @pytest.mark.parametrize("letter", ["O", "["])
 def test_an_old_escape_swallows_nothing(letter):
     assert names(b"\x1b", letter.encode(), b"k", apart_s=3) == [letter, "k"]
+
+
+def test_what_is_sent_for_a_key_is_read_as_that_key():
+    keys = ["up", "down", "right", "left", "enter", "space", "tab", "backspace", "pageup"]
+    assert names(key_bytes(*keys, "pagedown", "é")) == [*keys, "pagedown", "é"]

@@ -19,11 +19,12 @@ import pytest
 from sessions.protocol.session import Session
 from sessions.scripted import Model
 from sessions.store import Store
-from tests.serving import KEYS, Display, Server, inputs, invite_at, steering, until, visit
+from tests.serving import Display, Server, inputs, invite_at, steering, until, visit
 from tests.stored import in_loop
 from tests.studies import make_study
 from tui_study.screens.page import lay_out
 from tui_study.serving.host_key import FILE_NAME, host_key
+from tui_study.serving.keys import key_bytes
 
 needs_ssh = pytest.mark.skipif(
     not (shutil.which("ssh") or os.environ.get("CI")), reason="needs the OpenSSH client"
@@ -64,7 +65,7 @@ def in_a_terminal(command):
         yield (
             process,
             display,
-            lambda *keys: os.write(near, "".join(KEYS.get(k, k) for k in keys).encode()),
+            lambda *keys: os.write(near, key_bytes(*keys)),
         )
     finally:
         loop.remove_reader(near)

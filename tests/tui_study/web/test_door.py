@@ -13,11 +13,12 @@ from sessions.recording import replayed
 from sessions.scripted import Model
 from sessions.store import Store, StoreError
 from tests.browsing import WebServer, news, websocket
-from tests.serving import KEYS, Display, invite_at, until
+from tests.serving import Display, invite_at, until
 from tests.stored import events_of, in_loop, rebuilt, with_setting
 from tests.studies import TINY, make_study, press
 from tests.watching import steering
 from tui_study.serving.gate import Gate
+from tui_study.serving.keys import key_bytes
 from tui_study.serving.limits import Limits
 from tui_study.serving.server import listen
 from tui_study.serving.web.door import CONNECTIONS_A_PAGE, WebDoor
@@ -140,7 +141,7 @@ async def test_someone_screened_out_gets_the_other_link(tmp_path):
             key = knowing.key(session.view())
             key = ("2" if key == "1" else "1") if key.isdigit() else key
             press(session, key)
-            keys += KEYS.get(key, key).encode()
+            keys += key_bytes(key)
         async with door(store) as url, websocket(url, code=code) as socket:
             assert await news(socket) == ADMITTED
             await sees(socket, "[Enter]")
