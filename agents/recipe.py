@@ -2,6 +2,7 @@
 
 import json
 import platform
+import shlex
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -26,8 +27,9 @@ class Recipe:
     @property
     def command(self) -> str:
         """Add `--out DIR` to run it."""
-        command = f"tui-study train --env {self.env} --frames {self.frames} --seed {self.seed}"
-        return command + ("" if self.entropy == THESIS_ENTROPY else f" --entropy {self.entropy}")
+        options = ["--env", self.env, "--frames", self.frames, "--seed", self.seed]
+        options += [] if self.entropy == THESIS_ENTROPY else ["--entropy", self.entropy]
+        return shlex.join(["tui-study", "train", *map(str, options)])
 
 
 def write_record(folder: Path, recipe: Recipe) -> None:

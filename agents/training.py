@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
@@ -15,7 +16,7 @@ from typing import Any
 from agents.extra import require_train_extra
 from agents.network import embedding_size
 from agents.recipe import NETWORK_FILE, RECORD_FILE, Recipe, read_recipe, write_record
-from engine.errors import UserError
+from engine.errors import UserError, require_new_folder
 from engine.grids.world import World
 from engine.progress import progress_bar
 
@@ -56,14 +57,13 @@ def _cores() -> int:
 
 
 def _require_usable(folder: Path, recipe: Recipe) -> None:
-    if (folder / RECORD_FILE).exists():
-        if (found := read_recipe(folder)) != recipe:
-            raise UserError(
-                f"{folder} already holds another agent, from `{found.command}`.",
-                "Give another --out, or delete that folder.",
-            )
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"{folder} is already in use.", "Give --out a new or empty folder.")
+    if not (folder / RECORD_FILE).exists():
+        require_new_folder(folder)
+    elif (found := read_recipe(folder)) != recipe:
+        raise UserError(
+            f"{folder} already holds another agent, from `{found.command}`.",
+            "Give another --out, or delete that folder.",
+        )
 
 
 def _train(run: Run, report: Callable[[int, float], None]) -> None:
@@ -112,6 +112,7 @@ def _start_worker(frames: Any, lifeline: Connection) -> None:
     """A worker ends when its parent lets go of the lifeline, for whatever reason."""
     global _frames_by_run
     _frames_by_run = frames
+    sys.stdout = sys.stderr  # an environment may print, and the parent's output may be JSON
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:

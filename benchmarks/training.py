@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.ppo.curve import read_curve
+from agents.curves import read_curve
 from benchmarks.results import Result, report
 
 SMALL, LARGE = "MiniGrid-DoorKey-5x5-v0", "MiniGrid-DoorKey-8x8-v0"
@@ -48,7 +48,8 @@ def ours(env: str, frames: int, seed: int = 1) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         options = ["--env", env, "--frames", frames, "--seed", seed, "--out", folder]
         seconds, _ = _timed(["tui_study", "train", *options])
-        return Run(seconds, [update["mean_return"] for update in read_curve(Path(folder))])
+        updates = read_curve(Path(folder), ["mean_return"])
+        return Run(seconds, [update["mean_return"] for update in updates])
 
 
 def peer(name: str, env: str, frames: int, seed: int = 1, threads: int = 1) -> Run:

@@ -49,4 +49,40 @@ class Corridor(gymnasium.Env):
         return seen, self.np_random.normal(-1, 0.1), self.cell == 2, self.steps == 12, {}
 
 
+class Mixed(gymnasium.Env):
+    """A count and a continuous quantity. It prints, and goes wrong in the way it is told to."""
+
+    observation_space = gymnasium.spaces.Tuple(
+        (gymnasium.spaces.Discrete(4), gymnasium.spaces.Box(-1, 1, (1,)))
+    )
+    action_space = gymnasium.spaces.Discrete(2)
+
+    def __init__(self, fault=None, lamps=0):
+        self.fault = fault
+        if lamps:
+            self.observation_space = gymnasium.spaces.MultiBinary(lamps)
+
+    def reset(self, *, seed=None, options=None):
+        print("A new episode")
+        self.count = 0
+        return (0, [0.5]), {}
+
+    def step(self, action):
+        if self.fault == "raises":
+            raise RuntimeError("no more coal")
+        self.count += 1
+        seen = {"below": (-1, [0]), "above": (4, [0]), "nan": (0, [np.nan])}
+        result = seen.get(self.fault, (self.count, [0.5])), -1, self.count == 3, False, {}
+        return result[:4] if self.fault == "old" else result
+
+
+def talking_room():
+    from minigrid.envs import EmptyEnv
+
+    print("Building a room")
+    return EmptyEnv(size=5)
+
+
 gymnasium.register("Corridor-v0", Corridor)
+gymnasium.register("Mixed-v0", Mixed)
+gymnasium.register("Room-v0", talking_room)

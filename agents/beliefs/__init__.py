@@ -5,6 +5,7 @@ from typing import Literal
 
 LearnerName = Literal["q", "monte-carlo", "double-q", "dqn"]
 DEFAULT_MEMORY_GB = 4.0
+LARGEST_STEP_LIMIT = 100_000
 RECORD_FILE = "beliefs.json"
 TABLES_FILE = "beliefs.safetensors"
 

@@ -1,17 +1,24 @@
 """One training run, from settings to a saved folder."""
 
+import signal
+import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from agents.beliefs.maps import Beliefs
 from agents.beliefs.playing import mean_return
 from agents.beliefs.settings import Settings
 from agents.beliefs.store import Record, Saved, save
 from agents.beliefs.tasks.task import Task, TaskSpec
 from agents.beliefs.training import Training
+from agents.curves import Plot, write_curve
 from engine.errors import require_new_folder
 from engine.progress import progress_bar
 
@@ -27,43 +34,75 @@ class CurvePoint(NamedTuple):
 def train_into(
     folder: Path, spec: TaskSpec, task: Task, settings: Settings
 ) -> tuple[Record, list[CurvePoint]]:
+    """An interrupt ends training with the present episode, and what was learned is saved."""
     require_new_folder(folder)
-    training = Training(task, settings)
-    folder.mkdir(parents=True, exist_ok=True)  # a path that cannot be written fails now, not later
-    curve = _learn(training)
-    beliefs = training.beliefs()
-    score, sampled = mean_return(task, beliefs.policy, settings.seed)
-    libraries = ["tui-study", "gymnasium", "minigrid", "numpy"]
-    libraries += ["torch"] if settings.learner == "dqn" else []
-    record = Record(
-        task=spec,
-        settings=settings,
-        versions={name: version(name) for name in libraries},
-        steps=int(beliefs.tries.sum()),
-        mean_return=score,
-        sampled_episodes=sampled,
-        max_residual=float(beliefs.residuals.max()),
-        mean_residual=float(np.average(beliefs.residuals, weights=beliefs.tries)),
-        mean_absolute_q=float(np.average(np.abs(beliefs.q), weights=beliefs.tries)),
-    )
-    require_new_folder(folder)
-    save(folder, Saved(record, beliefs, task.rows))
+    with _first_interrupt_held() as interrupted:
+        beliefs, curve = _learn(folder, task, settings, interrupted)
+        score, sampled = mean_return(task, beliefs.policy, settings.seed)
+        libraries = ["tui-study", "gymnasium", "minigrid", "numpy"]
+        libraries += ["torch"] if settings.learner == "dqn" else []
+        record = Record(
+            task=spec,
+            settings=settings,
+            versions={name: version(name) for name in libraries},
+            episodes=curve[-1].episodes,
+            steps=int(beliefs.tries.sum()),
+            mean_return=score,
+            sampled_episodes=sampled,
+            max_residual=float(beliefs.residuals.max()),
+            mean_residual=float(np.average(beliefs.residuals, weights=beliefs.tries)),
+            mean_absolute_q=float(np.average(np.abs(beliefs.q), weights=beliefs.tries)),
+        )
+        require_new_folder(folder)
+        save(folder, Saved(record, beliefs, task.rows))
+        plot = Plot("mean_return", "Mean return while exploring", level=("Greedy policy", score))
+        write_curve(folder, f"{settings.learner} in {spec.env}", CurvePoint._fields, curve, [plot])
     return record, curve
 
 
-def _learn(training: Training) -> list[CurvePoint]:
-    episodes = training.settings.episodes
-    stretch = -(-episodes // _CURVE_POINTS)
+@contextmanager
+def _first_interrupt_held() -> Iterator[threading.Event]:
+    """Ctrl-C in the middle of an update would leave Q changed and H not."""
+    interrupted = threading.Event()
+
+    def hold(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        interrupted.set()
+
+    interruptible = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    if interruptible:
+        signal.signal(signal.SIGINT, hold)
+    try:
+        yield interrupted
+    finally:
+        if interruptible:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _learn(
+    folder: Path, task: Task, settings: Settings, interrupted: threading.Event
+) -> tuple[Beliefs, list[CurvePoint]]:
+    training = Training(task, settings)
+    folder.mkdir(parents=True, exist_ok=True)  # a path that cannot be written fails now, not later
+    stretch = -(-settings.episodes // _CURVE_POINTS)
     curve: list[CurvePoint] = []
     total, reported, due = 0.0, 0, 0.0
-    with progress_bar("Learning", episodes, "episodes") as bar:
+    with progress_bar("Learning", settings.episodes, "episodes") as bar:
         for played, episode_return in enumerate(training.episodes(), 1):
             total += episode_return
-            if played % stretch == 0 or played == episodes:
+            last = played == settings.episodes or interrupted.is_set()
+            if played % stretch == 0 or last:
                 curve.append(CurvePoint(played, total / (played - len(curve) * stretch)))
                 bar.set_description(f"Return {curve[-1].mean_return:.3g}", refresh=False)
                 total = 0.0
+            if last:
+                break
             if (now := time.monotonic()) > due:
                 bar.update(played - reported)
                 reported, due = played, now + _SECONDS_BETWEEN_REPORTS
-    return curve
+    if interrupted.is_set():
+        print("Saving what has been learned. Ctrl-C again discards it.", file=sys.stderr)
+    return training.beliefs(), curve

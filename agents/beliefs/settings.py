@@ -1,5 +1,6 @@
 """A training run's settings, and good ones for each kind of environment."""
 
+from decimal import Decimal
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -23,10 +24,11 @@ class Settings(BaseModel, frozen=True, allow_inf_nan=False):
     seed: int = Field(0, ge=0)
     memory: float = Field(DEFAULT_MEMORY_GB, gt=0)
 
-    def require_room(self, needed: float) -> None:
+    def require_room(self, needed: int) -> None:
         if needed > self.memory * 1e9:
+            gigabytes = Decimal(needed) / 10**9  # may be past the largest float
             raise UserError(
-                f"This belief map needs about {needed / 1e9:,.3g} GB of memory, "
+                f"This belief map needs about {gigabytes:.3g} GB of memory, "
                 f"and the limit is {self.memory:g} GB.",
                 "Use a smaller environment or fewer bins, or raise --memory if you have that much.",
             )
@@ -38,7 +40,7 @@ _DEFAULTS: dict[str, dict[str, dict[str, Any]]] = {
         "": {"alpha": 0.4, "alpha_decay": 0, "gamma": 0.9, "epsilon": 0.3},
         "double-q": {"episodes": 10_000},
         "monte-carlo": {
-            "episodes": 200_000, "alpha": 0.01, "gamma": 0.99, "epsilon": 0.1, "explore": 0.8
+            "episodes": 300_000, "alpha": 0.01, "gamma": 0.99, "epsilon": 0.05, "explore": 0.8
         },
         "dqn": {"episodes": 7000, "epsilon": 0.1},
     },

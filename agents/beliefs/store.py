@@ -14,6 +14,7 @@ from agents.beliefs.tasks.task import TaskSpec
 from agents.tensor_files import read_tensors, write_tensors
 from engine.arrays import Bytes
 from engine.errors import UserError, require_known_format
+from engine.grids.board import ACTION_COUNT
 
 FORMAT = 1
 _REMEDY = "Copy the folder again, or train the agent again."
@@ -28,6 +29,7 @@ class Record(_Versioned):
     task: TaskSpec
     settings: Settings
     versions: dict[str, str]
+    episodes: int  # fewer than the settings' if training was interrupted
     steps: int
     mean_return: float
     sampled_episodes: int | None  # None where the mean return is exact
@@ -45,7 +47,6 @@ class Saved:
 
 def save(folder: Path, saved: Saved) -> None:
     """The record comes last, so a folder that has one is whole."""
-    folder.mkdir(parents=True, exist_ok=True)
     beliefs = saved.beliefs
     tensors = {
         "q": beliefs.q,
@@ -83,11 +84,15 @@ def load(folder: Path) -> Saved:
         parts = tensors["h_visits"], tensors["h_columns"], tensors["h_bounds"]
         h = sparse.csr_array(parts, shape=(q.size, len(pairs)))
         h.check_format()
+        rows = tensors.get("rows")
         whole = (
-            q.ndim == 2 and q.shape == tries.shape and pairs.shape == rewards.shape == ends.shape
+            q.ndim == 2
+            and q.shape == tries.shape
+            and pairs.shape == rewards.shape == ends.shape
+            and (rows is None or q.shape == (len(rows), ACTION_COUNT))
         )
         if not whole or np.any((pairs < 0) | (pairs >= q.size)):
             raise ValueError("its tables do not fit together")
     except (KeyError, ValueError) as error:
         raise UserError(f"{path} is damaged ({error}).", _REMEDY) from None
-    return Saved(record, Beliefs(q, tries, h, pairs, rewards, ends), tensors.get("rows"))
+    return Saved(record, Beliefs(q, tries, h, pairs, rewards, ends), rows)

@@ -1,5 +1,6 @@
 """Epsilon-greedy training. Actions follow Q alone: H only watches."""
 
+from array import array
 from collections.abc import Iterator
 from random import Random
 
@@ -73,16 +74,16 @@ class Training:
         offsets = np.cumsum([0, *map(len, outcomes.columns)])
         tries = np.array(self.tries)
         lengths = np.zeros(len(tries) + 1, np.int64)
-        columns, visits = [], []
+        columns, visits = array("i"), array("d")  # these grow in place, with no second copy
         for pair in np.flatnonzero(tries).tolist():
             group = outcomes.group(pair)
             row = learner.visits(pair)[: len(outcomes.columns[group])]
             kept = np.flatnonzero(row > _NEGLIGIBLE)
             lengths[pair + 1] = len(kept)
-            columns.append((kept + offsets[group]).astype(np.int32))
-            visits.append(row[kept])
+            columns.frombytes((kept + offsets[group]).astype(np.intc).tobytes())
+            visits.frombytes(row[kept].tobytes())
         h = sparse.csr_array(
-            (np.concatenate(visits), np.concatenate(columns), lengths.cumsum().astype(np.int32)),
+            (np.asarray(visits), np.asarray(columns), lengths.cumsum().astype(np.int32)),
             shape=(len(tries), offsets[-1]),
         )
         results = [column for group in outcomes.columns for column in group]

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from agents.bundled import BUNDLED, FOLDER, TABLE_FILE
+from agents.curves import CURVE_FILE
 from agents.formats.trained import read_network
-from agents.ppo.curve import CURVE_FILE
 from agents.recipe import NETWORK_FILE, RECORD_FILE
 from agents.tensor_files import write_tensors
 from agents.training import train_agents

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from agents.ppo.curve import COLUMNS, write_curve
+from agents.curves import write_curve
+from agents.ppo.curve import COLUMNS, PLOTS
 from agents.ppo.learner import Learner
 from agents.recipe import NETWORK_FILE, RESUME_FILE, Recipe
 from agents.tensor_files import read_tensors, write_tensors
@@ -36,6 +37,6 @@ def run(agents: Mapping[Path, Recipe], report: Callable[[int, float], None]) -> 
                     next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
                 steps = learner.curve[-1][COLUMNS.index("mean_steps")]
                 report(min(learner.frames, recipe.frames), steps)
-            write_curve(folder, learner.curve, f"{course.env}, seed {course.seed}")
+            write_curve(folder, f"{course.env}, seed {course.seed}", COLUMNS, learner.curve, PLOTS)
             write_tensors(folder / NETWORK_FILE, learner.weights)
             resume.unlink(missing_ok=True)

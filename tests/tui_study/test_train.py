@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,23 @@ def test_nothing_is_overwritten(cli, tmp_path):
     assert other.status == 2
     assert "already holds another agent" in other.err
     assert made(tmp_path / "agent") == before
-    assert "already in use" in cli("train", "--out", tmp_path).err
+    assert "not an empty folder" in cli("train", "--out", tmp_path).err
+
+
+def test_a_curve_saved_from_a_spreadsheet_gets_a_message(cli, tmp_path):
+    command = ["train", "--frames", 1, "--out", tmp_path]
+    cli(*command)
+    curve = tmp_path / "learning-curve.csv"
+    curve.write_text(curve.read_text().replace(",", ";"))
+    assert "learning-curve.csv is missing or has been changed" in cli(*command).err
+
+
+def test_an_environment_that_prints_leaves_one_json_document(tmp_path):
+    command = "-m tui_study train --env tests.beliefs_support:Room-v0 --frames 1 --seed 1 2 --json"
+    printed = subprocess.check_output(
+        [sys.executable, *command.split(), "--out", tmp_path], cwd=Path(__file__).parents[2]
+    )
+    assert len(json.loads(printed)["agents"]) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Belief maps as PNG figures, an episode as a GIF, and the learning curve."""
+"""Belief maps as PNG figures, and an episode as a GIF."""
 
 from itertools import product
 from pathlib import Path
@@ -14,7 +14,6 @@ from matplotlib.patches import Rectangle
 from PIL import Image
 
 from agents.beliefs.playing import Player
-from agents.beliefs.run import CurvePoint
 from engine.arrays import Floats
 from engine.progress import progress_bar
 from tui_study.beliefs.explanation import LABELS, Explanation, number
@@ -210,16 +209,3 @@ def write_gif(path: Path, explanation: Explanation, player: Player) -> None:
             bar.update(1)
     durations = [_FRAME_MILLISECONDS] * (len(frames) - 1) + [_LAST_FRAME_MILLISECONDS]
     frames[0].save(path, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-
-
-def write_curve_picture(path: Path, curve: list[CurvePoint], title: str, final: float) -> None:
-    figure = Figure((7, 4))
-    figure.subplots_adjust(left=0.12, right=0.95, bottom=0.13, top=0.91)
-    axes = figure.subplots()
-    axes.plot(*zip(*curve, strict=True), marker=".", markersize=3, label="while exploring")
-    axes.axhline(final, color="darkorange", ls="--", label=f"final greedy policy: {final:.3f}")
-    axes.set(title=title, xlabel="Episodes", ylabel="Mean return")
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
-    figure.savefig(path)

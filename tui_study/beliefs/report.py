@@ -18,7 +18,7 @@ def state_line(explanation: Explanation) -> str:
     return f"State {name}" if words == f"state {name}" else f"State {name}: {words}"
 
 
-def tries(explanation: Explanation) -> int | None:
+def _tries(explanation: Explanation) -> int | None:
     beliefs = explanation.subject.beliefs
     return None if beliefs is None else int(beliefs.tries[explanation.state, explanation.action])
 
@@ -28,7 +28,7 @@ def print_report(explanation: Explanation, contrast: Explanation | None) -> None
     if not console.is_terminal:
         console.width = 200
     console.print(LABELS[subject.kind], style="bold")
-    tried = f"; this action tried {count:,} times here" if (count := tries(explanation)) else ""
+    tried = f"; this action tried {count:,} times here" if (count := _tries(explanation)) else ""
     console.print(f"{subject.env}, discount {subject.gamma:g}{tried}")
     console.print(state_line(explanation))
     for each in filter(None, (explanation, contrast)):
@@ -70,7 +70,7 @@ def report_document(explanation: Explanation, contrast: Explanation | None) -> d
         "gamma": subject.gamma,
         "state": scene.as_json(explanation.state),
         "action": explanation.action + scene.task.first_action,
-        "tries": tries(explanation),
+        "tries": _tries(explanation),
         **_map_document(explanation),
     }
     if contrast and contrast.versus is not None:

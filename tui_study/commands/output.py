@@ -2,8 +2,9 @@
 
 import json
 import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from contextvars import ContextVar
 from typing import Any
 
@@ -30,6 +31,11 @@ def collect_json() -> Iterator[list[Any]]:
         yield documents
     finally:
         _collector.reset(token)
+
+
+def strays_to_stderr() -> AbstractContextManager[Any]:
+    """Keeps what a user's own environment prints out of the report."""
+    return redirect_stdout(sys.stderr)
 
 
 def print_json(document: Any) -> None:

@@ -13,9 +13,7 @@ from cyclopts import Parameter, validators
 from agents.recipe import THESIS_ENTROPY, Recipe
 from engine.grids import DEFAULT_ENV
 from tui_study.commands.options import Env, Json
-from tui_study.commands.output import print_json, print_table
-
-_CURVE_ROWS = 10
+from tui_study.commands.output import print_json, print_table, strays_to_stderr
 
 
 def _several(least: int) -> Parameter:
@@ -55,7 +53,8 @@ def train(
     entropy
         The reward for varied actions. A lower one gives an agent that wastes fewer steps.
     """
-    from agents.ppo.curve import CURVE_FILE, PICTURE_FILE
+    from agents.curves import CURVE_FILE, PICTURE_FILE
+    from agents.ppo.curve import coarse_curve
     from agents.training import train_agents
 
     atexit.register(gc.freeze)  # or Python searches all of torch for garbage as it exits
@@ -67,12 +66,13 @@ def train(
     if len(agents) == 1:
         agents = {out: agents.popitem()[1]}
     try:
-        train_agents(agents)
+        with strays_to_stderr():
+            train_agents(agents)
     except KeyboardInterrupt:
         print("Interrupted. Run the same command to resume.", file=sys.stderr)
         raise
 
-    curves = {folder: _coarse_curve(folder) for folder in agents}
+    curves = {folder: coarse_curve(folder) for folder in agents}
     if json:
         trained = [{"path": at, **asdict(agents[at]), "curve": curves[at]} for at in agents]
         print_json({"agents": trained})
@@ -86,25 +86,6 @@ def train(
         print_table("The last tenth of training", ["Agent", *headings], rows)
     print(f"Saved in {out}, with {CURVE_FILE} and {PICTURE_FILE}.")
     print(f"Next: tui-study evaluate {shlex.quote(str(first))} --env {env}")
-
-
-def _coarse_curve(folder: Path) -> list[dict[str, Any]]:
-    """Means over the episodes that ended in each tenth of training; None where none did."""
-    import numpy as np
-
-    from agents.ppo.curve import read_curve
-
-    updates = read_curve(folder)
-    curve = []
-    for part in np.array_split(np.arange(len(updates)), min(_CURVE_ROWS, len(updates))):
-        ended = [updates[at] for at in part if updates[at]["episodes"]]
-        counts = [update["episodes"] for update in ended]
-        means = {
-            name: np.average([update[name] for update in ended], weights=counts) if ended else None
-            for name in ("mean_steps", "mean_return", "success_rate")
-        }
-        curve.append({"frames": int(updates[part[-1]]["frames"]), **means})
-    return curve
 
 
 def _cells(point: dict[str, Any]) -> list[str]:

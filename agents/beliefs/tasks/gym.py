@@ -1,6 +1,7 @@
 """Any Gymnasium environment with discrete actions, and discrete or binned observations."""
 
 import math
+import traceback
 from collections.abc import Iterator
 from random import Random
 from typing import Any
@@ -45,7 +46,7 @@ def _ranges(space: Any, name: str) -> Iterator[tuple[int, int] | None]:
             )
 
 
-def require_bins(name: str, quantities: int, bins: Bins) -> None:
+def _require_bins(name: str, quantities: int, bins: Bins) -> None:
     if quantities != len(bins):
         raise UserError(
             f"{name} observes {quantities} continuous quantities, and --bins has edges "
@@ -64,7 +65,7 @@ class GymTask(Task):
                 "Belief maps need an environment whose action space is Discrete.",
             )
         ranges = list(_ranges(env.observation_space, name))
-        require_bins(name, ranges.count(None), bins)
+        _require_bins(name, ranges.count(None), bins)
         names = [f"obs[{at}]" for at in range(len(ranges))] if len(ranges) > 1 else ["state"]
         edges = iter(bins)
         self.space = Space(
@@ -81,15 +82,33 @@ class GymTask(Task):
         self._rng: Random | None = None
 
     def _number(self, observation: Any) -> int:
-        return self.space.number(list(_values(self._observations, observation)))
+        values = list(_values(self._observations, observation))
+        if not self.space.holds(values):
+            raise ValueError(f"the observation {observation} is not in {self._observations}")
+        return self.space.number(values)
 
     def reset(self, rng: Random) -> int:
         seed = None if rng is self._rng else rng.getrandbits(32)
         self._rng, self.cut_short = rng, False
-        return self._number(self._env.reset(seed=seed)[0])
+        try:
+            seen, _ = self._env.reset(seed=seed)
+            return self._number(seen)
+        except Exception as error:  # the user's own code may fail in any way
+            raise self._failure("reset", error) from error
 
     def step(self, action: int) -> tuple[int, float, bool]:
-        seen, reward, terminated, self.cut_short, _ = self._env.step(action + self.first_action)
-        if not math.isfinite(reward):
-            raise UserError(f"{self._name} gave a reward of {reward}.", "Rewards must be finite.")
-        return self._number(seen), float(reward), bool(terminated)
+        try:
+            seen, reward, ended, self.cut_short, _ = self._env.step(action + self.first_action)
+            if not math.isfinite(reward):
+                raise ValueError(f"the reward is {reward}")
+            return self._number(seen), float(reward), bool(ended)
+        except Exception as error:
+            raise self._failure("step", error) from error
+
+    def _failure(self, method: str, error: Exception) -> UserError:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = "" if frame.filename == __file__ else f" in {frame.filename}, line {frame.lineno}"
+        return UserError(
+            f"{self._name} failed to {method}. {type(error).__name__}{place}: {error}",
+            "Check the environment with gymnasium.utils.env_checker.check_env.",
+        )

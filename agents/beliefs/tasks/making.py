@@ -42,12 +42,7 @@ def make_task(spec: TaskSpec) -> Task:
 
 def _make(spec: TaskSpec) -> Task:
     if spec.env.lower().startswith(("minigrid", "babyai")):
-        from agents.beliefs.tasks.grid import GridTask
-        from engine.grids.world import World
-
-        if spec.arguments or spec.bins:
-            raise UserError("A Minigrid world takes no --env-arg or --bins.", "Leave them out.")
-        return GridTask(World(spec.env))
+        return _from_minigrid(spec)
     if spec.env == "Blackjack-v1" and not spec.arguments and not spec.bins:
         return blackjack.Blackjack()
     bins = spec.bins or cartpole.BINS
@@ -56,12 +51,23 @@ def _make(spec: TaskSpec) -> Task:
     return _from_gymnasium(spec)
 
 
+def _from_minigrid(spec: TaskSpec) -> Task:
+    from agents.beliefs.tasks.grid import GridTask
+    from engine.grids.world import World
+
+    if spec.arguments or spec.bins:
+        raise UserError("A Minigrid world takes no --env-arg or --bins.", "Leave them out.")
+    return GridTask(World(spec.env))
+
+
 def _from_gymnasium(spec: TaskSpec) -> Task:
     from agents.beliefs.tasks.gym import GymTask
     from agents.beliefs.tasks.listed import ListedTask
 
     env = _make_env(spec)
     core = env.unwrapped
+    if any(base.__module__ == "minigrid.minigrid_env" for base in type(core).__mro__):
+        return _from_minigrid(spec)
     stock = type(core).__name__ if type(core).__module__.startswith("gymnasium.") else ""
     bins = spec.bins or (cartpole.BINS if stock == "CartPoleEnv" else ())
     task: Task = GymTask(env, spec.env, bins)
@@ -71,8 +77,16 @@ def _from_gymnasium(spec: TaskSpec) -> Task:
     task.step_limit = env.spec.max_episode_steps or task.step_limit
     if stock in _TABLES:
         task.kind, task.action_names = _TABLES[stock]
-        if stock != "TaxiEnv":
-            task.floor = core.desc.shape if stock == "FrozenLakeEnv" else core.shape
+        if stock == "FrozenLakeEnv":
+            if not (env.spec.kwargs.get("desc") or env.spec.kwargs.get("map_name")):
+                raise UserError(
+                    "Without a map, FrozenLake draws another lake each time the agent is opened.",
+                    """Give one: --env-arg "desc=['SFF','FHF','FFG']".""",
+                )
+            task.floor = tuple(row.tobytes().decode().replace("F", " ") for row in core.desc)
+        elif stock == "CliffWalkingEnv":
+            height, width = core.shape
+            task.floor = (*[" " * width] * (height - 1), f"S{'C' * (width - 2)}G")
     elif stock == "BlackjackEnv":
         task.kind, task.space = "blackjack", blackjack.SPACE
         task.action_names = blackjack.ACTION_NAMES

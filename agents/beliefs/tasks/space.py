@@ -29,6 +29,11 @@ class Part:
     def index(self, value: float) -> int:
         return int(value) - self.start if self.edges is None else bisect_right(self.edges, value)
 
+    def holds(self, value: float) -> bool:
+        if self.edges is not None:
+            return not math.isnan(value)
+        return value % 1 == 0 and 0 <= value - self.start < self.size
+
     def label(self, index: int) -> str:
         if self.edges is None:
             return str(index + self.start)
@@ -80,6 +85,13 @@ class Space:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def is_binned(self) -> bool:
+        return any(part.edges is not None for part in self.parts)
+
+    def holds(self, values: Sequence[float]) -> bool:
+        return len(values) == len(self.parts) and all(map(Part.holds, self.parts, values))
+
     def number(self, values: Sequence[float]) -> int:
         number = 0
         for part, value in zip(self.parts, values, strict=True):
@@ -95,7 +107,7 @@ class Space:
 
     def as_json(self, state: int) -> int | list[int]:
         """The environment's own observation, or the state's number where it is binned."""
-        if any(part.edges is not None for part in self.parts):
+        if self.is_binned:
             return state
         values = [i + part.start for i, part in zip(self.indices(state), self.parts, strict=True)]
         return values if len(values) > 1 else values[0]
@@ -107,13 +119,10 @@ class Space:
         except ValueError:
             values = []
         whole = len(values) == 1 and re.fullmatch(r"\s*\d+\s*", text) is not None
-        if whole and self.parts[0].edges is not None:
+        if whole and self.is_binned:
             if values[0] < self.size:
                 return int(values[0])
-        elif len(values) == len(self.parts) and all(
-            part.edges is not None or (value.is_integer() and 0 <= part.index(value) < part.size)
-            for part, value in zip(self.parts, values, strict=True)
-        ):
+        elif self.holds(values):
             return self.number(values)
         wanted = ", ".join(
             part.name
@@ -121,6 +130,6 @@ class Space:
             else f"{part.name} ({part.start} to {part.start + part.size - 1})"
             for part in self.parts
         )
-        if self.parts[0].edges is not None:
+        if self.is_binned:
             wanted += f"; or a state's number (0 to {self.size - 1})"
         raise UserError(f"{text!r} is not a state of this environment.", f"Give: {wanted}.")

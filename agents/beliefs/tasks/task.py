@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from random import Random
 from typing import Any
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, Field
 
+from agents.beliefs import LARGEST_STEP_LIMIT
 from agents.beliefs.tasks.space import Bins, Space
 from engine.arrays import Bytes
 
@@ -18,7 +19,7 @@ class TaskSpec(BaseModel, frozen=True):
     env: str
     arguments: dict[str, Any] = {}
     bins: Bins | None = None
-    step_limit: PositiveInt | None = None
+    step_limit: int | None = Field(None, ge=1, le=LARGEST_STEP_LIMIT)
 
 
 class Task(ABC):
@@ -30,7 +31,7 @@ class Task(ABC):
     step_limit = DEFAULT_STEP_LIMIT
     first_action = 0  # the environment's own number for our action 0
     cut_short = False  # set by a step after which the environment itself truncated the episode
-    floor: tuple[int, int] | None = None  # rows and columns, where states are cells of a grid
+    floor: tuple[str, ...] = ()  # where states are a floor's cells: a letter or space for each
     rows: Bytes | None = None  # a Minigrid world's states, by number
 
     @abstractmethod

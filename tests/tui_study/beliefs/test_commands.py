@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from agents.beliefs.tables import Tables
 from agents.loading import load_agent
+from agents.tensor_files import read_tensors, write_tensors
 from engine.behaviour import Behaviour
 from engine.visits import intended_route, route_kind
 from tests.beliefs_support import DOORKEY, POSTER_TRIP
@@ -147,11 +150,76 @@ def test_a_users_module_is_imported_only_when_they_name_it(cli, tmp_path):
         (["Taxi-v4", "--memory", "0.01"], "about 0.0115 GB"),
         (["CartPole-v1", "--bins", ";".join([",".join(map(str, range(999)))] * 4)], "GB of memory"),
         (["MiniGrid-DoorKey-16x16-v0"], "cannot be listed"),
+        (["Mixed-v0", "--env-arg", "lamps=2000"], "GB of memory"),
+        (["Taxi-v4", "--step-limit", "1000000000"], "100000"),
+        (["FrozenLake-v1", "--env-arg", "map_name=None"], "another lake"),
     ],
 )
 def test_training_is_refused_before_it_starts(cli, tmp_path, options, words):
     assert refused(cli("beliefs", "train", "--out", tmp_path / "new", "--env", *options), words)
     assert not (tmp_path / "new").exists()
+
+
+def test_an_environment_that_prints_leaves_one_json_document(cli, tmp_path):
+    options = ["--env", "Mixed-v0", "--bins", 0, "--episodes", 5, "--out", tmp_path, "--json"]
+    assert cli("beliefs", "train", *options).json["steps"] == 15
+    shown = cli("beliefs", "show", tmp_path, "--state", "2,0.5", "--json").json
+    assert cli("beliefs", "show", tmp_path, "--state", shown["state"], "--json").json == shown
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("raises", "beliefs_support.py, line"),
+        ("old", "expected 5, got 4"),
+        *((fault, "is not in Tuple") for fault in ("below", "above", "nan")),
+    ],
+)
+def test_a_faulty_environment_gets_a_message(cli, tmp_path, fault, words):
+    options = ["--env", "Mixed-v0", "--bins", 0, "--env-arg", f"fault={fault}", "--out", tmp_path]
+    assert refused(cli("beliefs", "train", *options), words)
+
+
+def test_a_minigrid_world_is_known_whatever_its_name(cli, tmp_path):
+    options = ["--env", "tests.beliefs_support:Room-v0", "--json"]
+    assert cli("beliefs", "train", *options, "--out", tmp_path).json["mean_return"] == 1
+    assert "reach the goal" in cli("beliefs", "show", tmp_path, *options).json["sentence"]
+
+
+def test_a_lake_is_drawn_with_its_holes_and_spoken_of_by_cell(cli, tmp_path):
+    lake = ["--env-arg", "desc=['SFG','FHF']", "--env-arg", "is_slippery=false"]
+    cli("beliefs", "train", "--env", "FrozenLake-v1", *lake, "--episodes", 500, "--out", tmp_path)
+    report = cli("beliefs", "show", tmp_path).out
+    assert "go right from row 0, column 1 (0.99)" in report
+    assert ["1", "·", "H", "·", "·"] in [line.split() for line in report.splitlines()]
+
+
+@pytest.mark.parametrize("learner", ["q", "monte-carlo"])
+def test_an_interrupt_saves_a_consistent_agent(cli, tmp_path, monkeypatch, learner):
+    move, moves = Tables.move, []
+
+    def interrupted(*arguments):
+        moves.append(None)
+        if len(moves) in interrupts:
+            signal.raise_signal(signal.SIGINT)
+        move(*arguments)
+
+    monkeypatch.setattr(Tables, "move", interrupted)
+    command = ["beliefs", "train", "--env", "Taxi-v4", "--learner", learner, "--out", tmp_path]
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        interrupts = (10, 11)
+        assert cli(*command).status == 130
+        assert not any(tmp_path.iterdir())
+        interrupts = (500,)
+        result = cli(*command, "--json")
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    record = json.loads(result.out)
+    assert (result.status, record["episodes"], record["curve"][-1]["episodes"]) == (130, 3, 3)
+    assert record["max_residual"] < 1e-9
+    assert cli("beliefs", "show", tmp_path).status == 0
 
 
 def test_a_trained_agent_is_not_overwritten(cli, agents):
@@ -171,6 +239,13 @@ def test_a_newer_or_damaged_folder_is_refused(cli, agents, tmp_path, name, chang
     path = shutil.copytree(agents / "cartpole", tmp_path / "copy") / name
     path.write_bytes(change(path.read_bytes()))
     assert refused(cli("beliefs", "show", path.parent), words)
+
+
+def test_boards_that_do_not_fit_the_tables_are_refused(cli, agents, tmp_path):
+    path = shutil.copytree(agents / "doorkey", tmp_path / "copy") / "beliefs.safetensors"
+    tensors = read_tensors(path, "")
+    write_tensors(path, {**tensors, "rows": np.tile(tensors["rows"], (2, 1))})
+    assert refused(cli("evaluate", path), "damaged")
 
 
 def test_mistakes_in_show_and_explore(cli, agents):

@@ -3,6 +3,7 @@
 from agents.beliefs.tasks.task import Task
 from tui_study.beliefs.scenes.blackjack import BlackjackScene
 from tui_study.beliefs.scenes.cartpole import CartPoleScene
+from tui_study.beliefs.scenes.floor import FloorScene
 from tui_study.beliefs.scenes.scene import Scene
 from tui_study.beliefs.scenes.taxi import TaxiScene
 
@@ -16,4 +17,4 @@ def make_scene(task: Task) -> Scene:
 
         assert isinstance(task, GridTask)
         return GridScene(task)
-    return _SCENES.get(task.kind, Scene)(task)
+    return _SCENES.get(task.kind, FloorScene if task.floor else Scene)(task)

@@ -101,10 +101,6 @@ class Scene:
         return panels
 
     def _by_number(self, by_state: Floats, state: int) -> Panel:
-        if self.task.floor:
-            height, width = self.task.floor
-            values, here = by_state.reshape(height, width), divmod(state, width)
-            return Panel("Cells", values, numbered(height), numbered(width), here, is_floor=True)
         width, start = _STATES_PER_ROW, self.space.parts[0].start
         values = np.r_[by_state, [np.nan] * (-len(by_state) % width)].reshape(-1, width)
         rows = [str(start + row * width) for row in range(len(values))]

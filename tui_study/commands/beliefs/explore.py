@@ -1,0 +1,34 @@
+"""`tui-study beliefs explore`"""
+
+import sys
+
+from engine.errors import UserError
+from tui_study.commands.beliefs.opening import Action, Agent, Env, Model, State, open_map
+from tui_study.commands.options import Seed
+
+
+def explore(
+    agent: Agent,
+    /,
+    *,
+    state: State = None,
+    action: Action = None,
+    model: Model = False,
+    env: Env = None,
+    seed: Seed = 0,
+) -> None:
+    """Step through an episode, with the heat map following it.
+
+    For example:
+
+        tui-study beliefs explore taxi --state 407
+    """
+    from tui_study.beliefs.explorer import Explorer
+
+    first, player = open_map(agent, env, model, state, action, seed)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UserError("The explorer needs a terminal.", "Use tui-study beliefs show instead.")
+    if first.map is None and action is None:
+        raise UserError(first.sentence, "Start from another state.")
+    steps = player.episode(first.state, None if action is None else first.action)
+    Explorer(first.subject, first.scene, player, steps).run()

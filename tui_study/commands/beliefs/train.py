@@ -1,0 +1,122 @@
+"""`tui-study beliefs train`"""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from agents.beliefs import DEFAULT_MEMORY_GB, LARGEST_STEP_LIMIT, LearnerName
+from agents.curves import CURVE_FILE, PICTURE_FILE
+from tui_study.commands.options import Json, Seed
+from tui_study.commands.output import print_json, print_table, strays_to_stderr
+
+if TYPE_CHECKING:
+    from agents.beliefs.run import CurvePoint
+    from agents.beliefs.store import Record
+
+StepLimit = Annotated[
+    int | None, Parameter(validator=validators.Number(gte=1, lte=LARGEST_STEP_LIMIT))
+]
+
+_CURVE_ROWS = 10
+
+
+def train(
+    *,
+    env: str,
+    out: Path,
+    learner: LearnerName = "q",
+    episodes: int | None = None,
+    alpha: float | None = None,
+    alpha_decay: float | None = None,
+    gamma: float | None = None,
+    epsilon: float | None = None,
+    explore: float | None = None,
+    bins: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    env_arg: tuple[str, ...] = (),
+    step_limit: StepLimit = None,
+    memory: float = DEFAULT_MEMORY_GB,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Train a value-based agent, learning its belief map H beside Q.
+
+    Settings that you leave out get values that suit the environment and learner.
+    Ctrl-C stops early, and saves what has been learned.
+
+    For example:
+
+        tui-study beliefs train --env Taxi-v4 --learner q --out taxi
+        tui-study beliefs train --env MountainCar-v0 --bins "-0.8,-0.4,0;-0.02,0,0.02" --out car
+
+    Parameters
+    ----------
+    env
+        A Gymnasium or Minigrid id, or module:Id for one that your own module registers.
+    out
+        A new folder for the agent.
+    learner
+        Only dqn needs torch.
+    episodes
+        How many episodes to learn from.
+    alpha
+        The step size. Given alone, it stays constant.
+    alpha_decay
+        A pair's step is alpha / (1 + this * its updates so far). Tabular learners only.
+    gamma
+        The discount.
+    epsilon
+        The chance of a random action, which falls to this from 1.
+    explore
+        The share of the episodes over which it falls.
+    bins
+        Inner edges for each continuous quantity, with semicolons between quantities.
+    env_arg
+        name=value for the environment, such as is_rainy=true. May be repeated.
+    step_limit
+        Steps before an episode is cut short. Default: the environment's own, or 1,000.
+    memory
+        Refuse a map that needs more gigabytes than this.
+    """
+    from agents.beliefs.run import train_into
+    from agents.beliefs.settings import default_settings
+    from agents.beliefs.tasks.making import make_task, parse_arguments
+    from agents.beliefs.tasks.space import parse_bins
+    from agents.beliefs.tasks.task import TaskSpec
+
+    edges = None if bins is None else parse_bins(bins)
+    spec = TaskSpec(env=env, arguments=parse_arguments(env_arg), bins=edges, step_limit=step_limit)
+    with strays_to_stderr():
+        task = make_task(spec)
+        settings = default_settings(
+            task, learner, episodes=episodes, alpha=alpha, alpha_decay=alpha_decay, gamma=gamma,
+            epsilon=epsilon, explore=explore, memory=memory, seed=seed,
+        )  # fmt: skip
+        record, curve = train_into(out, spec, task, settings)
+    if json:
+        points = [point._asdict() for point in curve]
+        print_json({"path": out, **record.model_dump(), "curve": points})
+    else:
+        _print_training(out, record, curve)
+    if record.episodes < settings.episodes:
+        raise KeyboardInterrupt
+
+
+def _print_training(out: Path, record: "Record", curve: "list[CurvePoint]") -> None:
+    shown = curve[:: -max(1, len(curve) // _CURVE_ROWS)][::-1]
+    rows = [[f"{played:,}", f"{mean:.3f}"] for played, mean in shown]
+    print_table("Learning curve, exploration included", ["Episode", "Recent mean return"], rows)
+    if record.episodes < record.settings.episodes:
+        print(f"Interrupted after {record.episodes:,} of {record.settings.episodes:,} episodes.")
+    sampled = record.sampled_episodes
+    method = "exact" if sampled is None else f"over {sampled:,} episodes"
+    print(f"The greedy policy's mean return is {record.mean_return:.3f} ({method}).")
+    print(
+        f"After {record.steps:,} steps, the residual |H·R − Q| is at most "
+        f"{record.max_residual:.2g}. Weighted by experience, its mean is "
+        f"{record.mean_residual:.2g}, and that of |Q| is {record.mean_absolute_q:.3g}."
+    )
+    print(f"Saved in {out}, with {CURVE_FILE} and {PICTURE_FILE}.")
+    own_code = ["--env", record.task.env] if ":" in record.task.env else []
+    print("Next:", shlex.join(["tui-study", "beliefs", "explore", str(out), *own_code]))
