@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
+import numpy as np
+
 from engine.arrays import Bytes, Floats, Ints
 from engine.grids import sight
 from engine.grids.layout import DIRECTION, Layout, mission_numbers
@@ -19,6 +21,7 @@ class Observations:
     # memory must be cleared; each later call brings the next step of those still going.
     episodes: Ints | None = None
     step: int = 0
+    rng: np.random.Generator | None = None  # the run's, for an agent that draws its own actions
 
     @cached_property
     def views(self) -> Bytes:
