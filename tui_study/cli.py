@@ -1,5 +1,6 @@
 """The `tui-study` program. A command's module is imported only when that command runs."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -67,6 +68,7 @@ def make_app(chosen: Sequence[str] = ()) -> App:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     gc.set_threshold(50_000)  # at Python's 700, a tenth of loading goes on searching for garbage
+    atexit.register(gc.freeze)  # or leaving spends a tenth of a second on the same search
     try:
         return make_app(arguments[:1])(arguments, exit_on_error=False) or 0
     except CycloptsError:
