@@ -8,7 +8,7 @@ from engine.errors import UserError
 
 
 def require_train_extra(purpose: str) -> None:
-    if not all(find_spec(name) for name in ("torch", "torch_ac", "threadpoolctl")):
+    if not all(find_spec(name) for name in ("torch", "torch_ac")):
         raise UserError(
             f"{purpose} needs torch and torch-ac, which come with the `train` extra.",
             'Run pip install ".[train]" in your clone of tui-study.',

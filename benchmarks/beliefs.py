@@ -99,7 +99,7 @@ def quality() -> None:
         chance = mean_return(task, np.full((task.space.size, actions), 1 / actions))[0]
         rows.append([env_id, "random policy", f"{chance:.3f}", "", "", "", ""])
         for learner in ("q", "double-q", "monte-carlo", "dqn"):
-            scores = []
+            scores: list[str] = []
             for seed in reversed(range(1 if learner == "dqn" else 3)):
                 start = time.process_time()
                 beliefs = train(task, default_settings(task, learner, seed=seed))

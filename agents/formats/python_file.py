@@ -1,6 +1,5 @@
 """Any Python callable, as `file.py:name`. This is the one format that runs a user's code."""
 
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +67,8 @@ class CallablePolicy:
 
     def probabilities(self, seen: Observations) -> Floats:
         if self.has_memory:
-            return self._ask(seen, [zlib.crc32(seen.rows.tobytes())] if seen.step == 0 else [])
+            seeds = [int(seen.rng.integers(2**32))] if seen.rng and seen.step == 0 else []
+            return self._ask(seen, seeds)
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         keys = row_keys(_looks(seen))

@@ -91,8 +91,11 @@ def test_a_class_has_an_instance_for_each_episode(load):
             assert (actions[2::2] == 6).all()
 
 
-def test_a_function_that_draws_its_actions_is_sampled_repeatably(load, doorkey):
-    behaviour = Behaviour(doorkey, load("import random\nact = lambda seen: random.randrange(7)"))
+@pytest.mark.parametrize("env", ["DoorKey-5x5", "Empty-5x5", "Dynamic-Obstacles-5x5"])
+def test_a_function_that_draws_its_actions_follows_the_seed(load, env):
+    world = World(f"MiniGrid-{env}-v0")
+    source = "import random\nact = lambda seen: random.randrange(3)"
+    behaviour = Behaviour(world, load(source, world))
     first, other, again = (behaviour.evaluate(10, seed) for seed in (0, 1, 0))
     assert first == again != other
     assert not first.exact

@@ -12,7 +12,7 @@ from textual.widgets import Footer, Static
 from agents.beliefs.playing import Player, Step
 from agents.beliefs.subject import Subject
 from tui_study.beliefs.explanation import LABELS, Explanation, number
-from tui_study.beliefs.heat import heat_maps, reward_table
+from tui_study.beliefs.heat import HeatMaps, reward_table
 from tui_study.beliefs.report import state_line
 from tui_study.beliefs.scenes.scene import Scene
 
@@ -86,7 +86,7 @@ class Explorer(App[None]):
         picture = self.scene.picture(shown.visits if shown.versus is None else None, step.state)
         parts: dict[str, RenderableType] = {
             "where": f"{where}\n{state_line(shown)}",
-            "heat": Group(Text(shown.title), heat_maps(shown, picture)),
+            "heat": Group(Text(shown.title), HeatMaps(shown, picture)),
             "actions": self._actions(step),
             "words": f"{shown.sentence}\n{shown.reward_sentence}",
             "terms": reward_table(shown) if shown.map else "",

@@ -1,10 +1,13 @@
 """Heat maps and reward tables as terminal text. Cells hold numbers, so colour is optional."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from rich import box
 from rich.color import Color, blend_rgb
 from rich.color_triplet import ColorTriplet
 from rich.columns import Columns
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -18,7 +21,6 @@ _NONE, _MORE, _LESS = (
     ColorTriplet(8, 81, 156),
     ColorTriplet(166, 54, 3),
 )
-_WIDEST_PANEL = 76
 
 
 def largest(panels: list[Panel]) -> float:
@@ -39,8 +41,11 @@ def _style(value: float, top: float) -> Style:
     return Style(color="#ffffff" if depth > 0.65 else "#000000", bgcolor=Color.from_triplet(colour))
 
 
-def _panel_text(panel: Panel, top: float, signed: bool) -> Text | None:
-    """Rows, and columns of a wide panel, are left out where they hold nothing."""
+def _panel_text(panel: Panel, top: float, signed: bool, room: int) -> Text | None:
+    """Rows, and columns of a wide panel, are left out where they hold nothing.
+
+    Columns that still do not fit go on below.
+    """
     shown = (np.abs(panel.values) >= _VISIBLE) | panel.is_floor
     if panel.here:
         shown[panel.here] = True
@@ -49,32 +54,43 @@ def _panel_text(panel: Panel, top: float, signed: bool) -> Text | None:
     marked = bool(panel.marks)
     width = max(4 + signed + marked + 2, *(len(label) + 1 for label in panel.columns))
     rows = np.flatnonzero(shown.any(axis=1)).tolist()
-    narrow = width * len(panel.columns) <= _WIDEST_PANEL
-    columns = np.flatnonzero(shown.any(axis=0) | narrow).tolist()
     margin = max(len(panel.rows[row]) for row in rows) + 1
     gap = " " if panel.walls else ""
+    fitting = max(1, (room - margin + len(gap)) // (width + len(gap)))
+    columns = np.flatnonzero(shown.any(axis=0) | (len(panel.columns) <= fitting)).tolist()
     text = Text(no_wrap=True, overflow="ellipsis")
-    text.append(panel.title + "\n", "bold")
-    text.append(" " * margin + gap.join(f"{panel.columns[c]} ".rjust(width) for c in columns))
-    for row in rows:
-        text.append("\n" + f"{panel.rows[row]} ".rjust(margin))
-        for column in columns:
-            value, cell = panel.values[row, column], (row, column)
-            if np.isnan(value):
-                text.append(("▒" if panel.is_floor else " ") * width)
-                continue
-            mark = panel.marks.get(cell, " " * marked)
-            inside = mark + (cell_text(value, signed) or "·").rjust(width - 2 - len(mark))
-            text.append(f"[{inside}]" if cell == panel.here else f" {inside} ", _style(value, top))
-            if gap and column != columns[-1]:
-                text.append("┃" if cell in panel.walls else " ", _style(0, top))
+    text.append(panel.title, "bold")
+    for at in range(0, len(columns), fitting):
+        band = columns[at : at + fitting]
+        headings = gap.join(f"{panel.columns[column]} ".rjust(width) for column in band)
+        text.append("\n" + " " * margin + headings)
+        for row in rows:
+            text.append("\n" + f"{panel.rows[row]} ".rjust(margin))
+            for column in band:
+                value, cell = panel.values[row, column], (row, column)
+                if np.isnan(value):
+                    text.append(("▒" if panel.is_floor else " ") * width)
+                    continue
+                mark = panel.marks.get(cell, " " * marked)
+                inside = mark + (cell_text(value, signed) or "·").rjust(width - 2 - len(mark))
+                framed = f"[{inside}]" if cell == panel.here else f" {inside} "
+                text.append(framed, _style(value, top))
+                if gap and column != band[-1]:
+                    text.append("┃" if cell in panel.walls else " ", _style(0, top))
     return text
 
 
-def heat_maps(explanation: Explanation, beside: Text | None = None) -> Columns:
-    panels, signed = explanation.panels, explanation.versus is not None
-    texts = [_panel_text(panel, largest(panels), signed) for panel in panels]
-    return Columns([text for text in (*texts, beside) if text], padding=(0, 2))
+@dataclass
+class HeatMaps:
+    """Laid out when the width is known."""
+
+    explanation: Explanation
+    beside: Text | None = None
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        panels, signed = self.explanation.panels, self.explanation.versus is not None
+        texts = [_panel_text(each, largest(panels), signed, options.max_width) for each in panels]
+        yield Columns([text for text in (*texts, self.beside) if text], padding=(0, 2))
 
 
 def reward_table(explanation: Explanation) -> Table:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tui_study.beliefs.explanation import LABELS, Explanation
-from tui_study.beliefs.heat import heat_maps, reward_table
+from tui_study.beliefs.heat import HeatMaps, reward_table
 
 _SMALLEST_LISTED = 1e-12
 
@@ -37,7 +37,7 @@ def print_report(explanation: Explanation, contrast: Explanation | None) -> None
             console.print(each.sentence)
             continue
         console.print(Text(f"{each.title}; [ ] marks the present state", "bold"))
-        for part in (each.sentence, "", heat_maps(each), "", each.reward_sentence, ""):
+        for part in (each.sentence, "", HeatMaps(each), "", each.reward_sentence, ""):
             console.print(part)
         console.print(reward_table(each))
 

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -51,6 +52,18 @@ def test_playing_stops_at_the_end(monkeypatch):
             assert "step 15 of 15, reward so far -14; then it ends with 6" in text(app, "where")
 
     asyncio.run(use())
+
+
+def test_a_map_wider_than_the_window_loses_no_cell():
+    async def use():
+        app = explore(trained("CliffWalking-v1", episodes=1000), 36)
+        async with app.run_test(size=(80, 40)):
+            heat = app.query_one("#heat")
+            return " ".join(line.text for line in heat.render_lines(heat.size.region))
+
+    drawn = asyncio.run(use())
+    assert "…" not in drawn
+    assert len(re.findall(r"\d\.\d\d", drawn)) == 13  # a cell for each step of the best route
 
 
 @pytest.mark.parametrize(
