@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -68,6 +69,8 @@ def make_app(chosen: Sequence[str] = ()) -> App:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     gc.set_threshold(50_000)  # at Python's 700, a tenth of loading goes on searching for garbage
+    # NumPy's threads gain nothing on our small products, and on a busy machine cost several times.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # or leaving spends a tenth of a second on the same search
     try:
         return make_app(arguments[:1])(arguments, exit_on_error=False) or 0
