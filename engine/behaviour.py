@@ -90,7 +90,7 @@ class Behaviour:
             return None
         first = np.zeros(len(table.rows))
         first[table.starts] = table.start_probabilities
-        matrix = transition_matrix(table, self.probabilities).T.tocsr()
+        matrix = transition_matrix(table, self.probabilities).T
         return accumulate(matrix, first, table.layout.step_limit) * table.running
 
     def episodes(self, count: int = DEFAULT_EPISODES, seed: int = 0) -> Episodes:

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from engine.arrays import Bools, Bytes, Floats, Ints, draw, row_keys
-from engine.grids.board import Outcome
+from engine.arrays import Bools, Bytes, Floats, Ints, RowNumbers, draw
+from engine.errors import UserError
+from engine.grids.board import ACTION_COUNT, Outcome
 from engine.grids.layout import OUTCOME
 from engine.grids.runners import make_runner
 from engine.grids.table import Table
 from engine.grids.world import World
 from engine.policy import Observations, Policy
+from engine.progress import progress_bar
 
+MAX_STEPS = 5_000_000
 _SIDE_BY_SIDE = 1000
 
 
@@ -47,19 +51,30 @@ Advance = Callable[[Ints, Ints, Ints, int], tuple[Ints, Bools]]
 
 
 def _walk(
-    states: Ints, choose: Choose, advance: Advance, rng: np.random.Generator
-) -> tuple[Ints, Ints, Ints, Floats, Ints]:
+    states: Ints, choose: Choose, advance: Advance, rng: np.random.Generator, room: int = MAX_STEPS
+) -> tuple[Any, ...]:
+    """States, actions, next states and probabilities, episode by episode, and the lengths."""
     going = np.arange(len(states))
     log: list[tuple[Ints, Ints, Ints, Ints, Floats]] = []
     while len(going):
+        if (room := room - len(going)) < 0:
+            raise UserError(
+                f"This agent's episodes come to more than {MAX_STEPS:,} steps, too many to hold.",
+                "Ask for fewer episodes or, in study.toml, fewer starts.",
+            )
         probabilities = choose(going, states, len(log))
         actions = draw(probabilities, rng)
         after, over = advance(going, states, actions, len(log))
         log.append((going, states, actions, after, probabilities))
         going, states = going[~over], after[~over]
-    episode, before, actions, after, probabilities = map(np.concatenate, zip(*log, strict=True))
-    order = episode.argsort(kind="stable")
-    return before[order], actions[order], after[order], probabilities[order], np.bincount(episode)
+    lengths = np.bincount(np.concatenate([going for going, *_ in log]))
+    firsts = lengths.cumsum() - lengths
+    columns = [np.empty((lengths.sum(), *part.shape[1:]), part.dtype) for part in log[0][1:]]
+    while log:
+        going, *parts = log.pop()
+        for column, part in zip(columns, parts, strict=True):
+            column[firsts[going] + len(log)] = part
+    return *columns, lengths
 
 
 def play_table(
@@ -70,7 +85,8 @@ def play_table(
     def choose(going: Ints, states: Ints, step: int) -> Floats:
         if isinstance(policy, np.ndarray):
             return policy[states]
-        return policy.probabilities(Observations(table.layout, table.rows[states], going, step))
+        seen = Observations(table.layout, table.rows[states], going, step, rng)
+        return policy.probabilities(seen)
 
     def advance(going: Ints, states: Ints, actions: Ints, step: int) -> tuple[Ints, Bools]:
         after = table.successors[states, actions]
@@ -83,24 +99,39 @@ def play_table(
 def play_world(world: World, policy: Policy, count: int, rng: np.random.Generator) -> Episodes:
     """Episodes in a world that is not listed: only the states visited are numbered."""
     runner = make_runner(world, min(count, _SIDE_BY_SIDE), rng)
-    numbers: dict[bytes, int] = {}
+    numbers, limit = RowNumbers(), world.layout.step_limit
+    answers = np.zeros((0, ACTION_COUNT))  # by state; all 0 until the agent is asked
 
-    def number(rows: Bytes) -> Ints:
-        return np.array([numbers.setdefault(key, len(numbers)) for key in row_keys(rows)])
+    def ask(going: Ints, step: int) -> Floats:
+        seen = Observations(world.layout, runner.rows[going], going, step, rng)
+        return policy.probabilities(seen)
 
     def choose(going: Ints, states: Ints, step: int) -> Floats:
-        return policy.probabilities(Observations(world.layout, runner.rows[going], going, step))
+        nonlocal answers
+        if policy.has_memory:
+            return ask(going, step)
+        if len(answers) < len(numbers):
+            answers = np.pad(answers, ((0, len(numbers)), (0, 0)))
+        if (new := ~answers[states].any(axis=1)).any():
+            answers[states[new]] = ask(going[new], step)
+        return answers[states]
 
     def advance(going: Ints, states: Ints, actions: Ints, step: int) -> tuple[Ints, Bools]:
         rows, _, over = runner.step(going, actions)
-        return number(rows), over
+        bar.update(len(going) + int(over.sum()) * max(limit - step - 1, 0))
+        return numbers.of(rows), over
 
     runs = []
-    for played in range(0, count, _SIDE_BY_SIDE):
-        slots = np.arange(min(count - played, _SIDE_BY_SIDE))
-        if played:
-            runner.reset(slots)
-        runs.append(_walk(number(runner.rows[slots]), choose, advance, rng))
-    states, actions, after, probabilities, lengths = map(np.concatenate, zip(*runs, strict=True))
-    rows = np.frombuffer(b"".join(numbers), np.uint8).reshape(len(numbers), -1)
+    room = MAX_STEPS
+    with progress_bar("Playing", count * limit, "steps") as bar:
+        for played in range(0, count, _SIDE_BY_SIDE):
+            slots = np.arange(min(count - played, _SIDE_BY_SIDE))
+            if played:
+                runner.reset(slots)
+            runs.append(_walk(numbers.of(runner.rows[slots]), choose, advance, rng, room))
+            room -= len(runs[-1][0])
+    states, actions, after, probabilities, lengths = (
+        map(np.concatenate, zip(*runs, strict=True)) if runs[1:] else runs[0]
+    )
+    rows = numbers.rows(runner.rows.shape[1])
     return Episodes(rows, states, actions, after, probabilities, np.r_[0, lengths.cumsum()])

@@ -39,12 +39,14 @@ def listing(names: Sequence[str]) -> str:
 
 
 def _effect(before: Board, action: int, after: Board) -> str:
-    ahead = before.ahead
-    if action in (Action.LEFT, Action.RIGHT):
-        return f"Turns {Action(action).name.lower()} to face {HEADINGS[after.direction]}."
+    # Not by the action: a world with only three actions takes any other as a left turn.
+    if turn := (after.direction - before.direction) % len(HEADINGS):
+        return f"Turns {'right' if turn == 1 else 'left'} to face {HEADINGS[after.direction]}."
     if action == Action.FORWARD:
         if (before.x, before.y) == (after.x, after.y):
-            return f"Walks into {thing(ahead)} and stays put."
+            return (
+                f"Walks into {thing(after.ahead)} and stays put."  # it may just have rolled there
+            )
         entered = after.at(after.x, after.y)
         kind = cell_parts(entered)[0]
         if kind == Kind.DOOR:
@@ -60,8 +62,8 @@ def _effect(before: Board, action: int, after: Board) -> str:
         reason = "carries nothing" if before.carrying == EMPTY else "there is no room ahead"
         return f"Tries to put down, but {reason}."
     if action == Action.TOGGLE:
-        return _toggle(ahead, after.ahead)
-    return "Does nothing."
+        return _toggle(before.ahead, after.ahead)
+    return "Does nothing." if after.outcome == Outcome.RUNNING else "Says that it has finished."
 
 
 def _toggle(before: int, after: int) -> str:

@@ -1,14 +1,14 @@
 """Several episodes side by side, for training and for sampling."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Bools, Bytes, Floats, Ints
 from engine.grids.board import Outcome
 from engine.grids.layout import OUTCOME
-from engine.grids.world import World, reset_seeds
+from engine.grids.world import World, read_cells, reset_seeds
 
 
 class Step(NamedTuple):
@@ -59,11 +59,29 @@ class ArrayRunner(Runner):
         return Step(after, rewards, (after[:, OUTCOME] != Outcome.RUNNING) | (spent >= 1))
 
 
+class _GridReader:
+    """Reading a grid costs many times a step, and few steps change it."""
+
+    def __init__(self) -> None:
+        self._things: list[Any] = []
+        self._objects: list[Any] = []
+        self._looks: list[Any] = []
+        self._cells = b""
+
+    def cells(self, env: Any) -> bytes:
+        things = env.grid.grid
+        if things != self._things or [each.encode() for each in self._objects] != self._looks:
+            self._things = [*things]
+            self._objects = [each for each in things if each and each.type != "wall"]
+            self._looks = [each.encode() for each in self._objects]
+            self._cells = read_cells(env)
+        return self._cells
+
+
 class MinigridRunner(Runner):
     def __init__(self, world: World, slots: int, rng: np.random.Generator) -> None:
-        self._envs = [world.make_env() for _ in range(slots)]
-        for env in self._envs:
-            env.gen_obs = dict  # observations are made from the rows, many at once
+        self._envs = [world.make_blind_env() for _ in range(slots)]
+        self._readers = [_GridReader() for _ in range(slots)]
         super().__init__(world, slots, rng)
 
     def _start(self, slots: Ints) -> Bytes:
@@ -77,7 +95,7 @@ class MinigridRunner(Runner):
         for slot, action in zip(slots.tolist(), actions.tolist(), strict=True):
             env = self._envs[slot]
             _, reward, terminated, truncated, _ = env.step(action)
-            row = self.world.read(env, terminated, reward)
+            row = self.world.read(env, terminated, reward, self._readers[slot].cells(env))
             results.append((row, float(reward), terminated or truncated))
         return Step(*map(np.array, zip(*results, strict=True)))
 

@@ -11,6 +11,8 @@ from engine.grids.table import NotListable, Table, require_room
 from engine.grids.world import World, reset_seeds, tally
 
 _MOST_STATES_TO_SOLVE = 30_000  # stepping Minigrid through more keeps a user waiting
+# After a few starts, a world is refused if it would not fit even with the others this much smaller.
+_STARTS_TO_JUDGE_SIZE, _HOPE = 5, 0.8
 
 
 def scenario_table(
@@ -23,9 +25,10 @@ def scenario_table(
     if world.exact_starts and len(world.starts[0]) <= count:
         return world.explore(*world.starts)
     if world.stock:
-        return world.explore(*tally(world.draw_starts(count, rng)))
-    env = world.make_env()
-    env.gen_obs = dict  # observations are made from the rows, many at once
+        # Putting DoorKey's one key down never shortens the way, and makes nearly all its states.
+        may_drop = not (until_solved and world.is_doorkey)
+        return world.explore(*tally(world.draw_starts(count, rng)), may_drop=may_drop)
+    env = world.make_blind_env()
     seeds = np.array(reset_seeds(count, rng))
     first, numbers = distinct_rows(np.stack([world.reset(env, int(seed)) for seed in seeds]))
     rows, successors, starts = [], [], [0]
@@ -34,6 +37,9 @@ def scenario_table(
         rows.append(reached)
         successors.append(leads_to + starts[-1])
         starts.append(starts[-1] + len(reached))
+        listed, done = starts[-1], len(rows)
+        if not until_solved and done >= _STARTS_TO_JUDGE_SIZE:
+            require_room(int(listed + _HOPE * listed / done * (len(first) - done)), len(reached[0]))
     return Table(
         world.layout,
         np.concatenate(rows),
@@ -50,6 +56,8 @@ def _explore_by_minigrid(
     rows = [world.reset(env, seed)]
     if hasattr(env, "instrs"):
         raise _unsupported(world, "keeps progress through its instruction off the board")
+    if not world.fixed_step_limit:
+        raise _unsupported(world, "has another step limit in each episode")
     chance = env.np_random.bit_generator.state
     doors = [thing for thing in env.grid.grid if thing is not None and thing.type == "door"]
 

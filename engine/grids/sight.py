@@ -8,6 +8,7 @@ from engine.arrays import Bools, Bytes, Ints
 from engine.grids.board import CELL_CODES, OFFSETS, WALL, DoorState, Kind, cell_parts
 from engine.grids.layout import CARRYING, DIRECTION, Layout, X, Y
 
+_STATES_PER_BATCH = 4096
 _PARTS = np.stack(cell_parts(np.arange(CELL_CODES, dtype=np.uint8)), axis=-1)
 _CLEAR = ~(
     (_PARTS[:, 0] == Kind.WALL) | ((_PARTS[:, 0] == Kind.DOOR) & (_PARTS[:, 2] != DoorState.OPEN))
@@ -60,6 +61,9 @@ def look(rows: Bytes, layout: Layout) -> tuple[Ints, Bytes, Bools]:
 
 def views(rows: Bytes, layout: Layout) -> Bytes:
     """Each observation as cell codes: a third the size of its image, and as telling."""
+    if len(rows) > _STATES_PER_BATCH:
+        batches = np.array_split(rows, -(-len(rows) // _STATES_PER_BATCH))
+        return np.concatenate([views(batch, layout) for batch in batches])
     _, codes, seen = look(rows, layout)
     codes *= seen
     codes[:, layout.view_size // 2, -1] = rows[:, CARRYING]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Bytes, Floats, Ints, row_keys
+from engine.arrays import Bools, Bytes, Floats, Ints, RowNumbers, first_met
 from engine.errors import UserError
 from engine.grids.board import ACTION_COUNT, Board, Outcome
 from engine.grids.layout import OUTCOME, Layout
@@ -14,6 +14,7 @@ from engine.grids.layout import OUTCOME, Layout
 MAX_STATES = 600_000
 MAX_BYTES = 128 << 20
 UNREACHABLE = -1
+_STATES_PER_BATCH = 2048
 
 
 class NotListable(UserError):
@@ -61,28 +62,29 @@ def require_room(states: int, row_bytes: int) -> None:
     if states > limit:
         raise NotListable(
             f"More than {limit:,} states can be reached, too many to list.",
-            "Use a smaller environment, or fewer different scenarios.",
+            "Use a smaller environment, or fewer starts in study.toml.",
         )
 
 
 def explore(starts: Bytes, step: Callable[[Bytes, Ints], Bytes]) -> tuple[Bytes, Ints]:
     """Every state reachable from distinct starts, which come first, and its successors."""
-    numbers = {key: number for number, key in enumerate(row_keys(starts))}
-    levels, successors = [], []
-    level = starts
-    while len(level):
-        known = len(numbers)
-        leads_to = np.arange(known - len(level), known).repeat(ACTION_COUNT)
-        before = level.repeat(ACTION_COUNT, axis=0)
-        tried = np.flatnonzero(before[:, OUTCOME] == Outcome.RUNNING)
-        after = step(before[tried], tried % ACTION_COUNT)
-        changed = (after != before[tried]).any(axis=1)
-        after = after[changed]
-        found = np.array([numbers.setdefault(k, len(numbers)) for k in row_keys(after)], np.int64)
-        require_room(len(numbers), starts.shape[1])
-        leads_to[tried[changed]] = found
-        levels.append(level)
-        successors.append(leads_to)
-        found, first = np.unique(found, return_index=True)
-        level = after[first[found >= known]]
+    numbers = RowNumbers()
+    numbers.of(starts)
+    levels, successors = [starts], []
+    listed = 0
+    for level in levels:
+        for at in range(0, len(level), _STATES_PER_BATCH):
+            batch = level[at : at + _STATES_PER_BATCH]
+            leads_to = np.arange(listed, listed + len(batch)).repeat(ACTION_COUNT)
+            listed += len(batch)
+            tried = np.flatnonzero((batch[:, OUTCOME] == Outcome.RUNNING).repeat(ACTION_COUNT))
+            before = batch.take(tried // ACTION_COUNT, axis=0)
+            after = step(before, tried % ACTION_COUNT)
+            changed = (after != before).any(axis=1)
+            after, known = after[changed], len(numbers)
+            leads_to[tried[changed]] = found = numbers.of(after)
+            require_room(len(numbers), starts.shape[1])
+            successors.append(leads_to)
+            if len(numbers) > known:
+                levels.append(after[first_met(found, known)])
     return np.concatenate(levels), np.concatenate(successors).reshape(-1, ACTION_COUNT)

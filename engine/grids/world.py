@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import gymnasium
@@ -14,7 +14,7 @@ from minigrid.minigrid_env import MiniGridEnv
 from engine.arrays import Bytes, Floats, Ints, distinct_rows
 from engine.errors import UserError, did_you_mean
 from engine.grids import DEFAULT_ENV, doorkey, rules
-from engine.grids.board import CELL_CODES, EMPTY, Kind, Outcome, cell_code, cell_parts
+from engine.grids.board import CELL_CODES, EMPTY, Action, Kind, Outcome, cell_code, cell_parts
 from engine.grids.layout import CARRYING, OUTCOME, Layout
 from engine.grids.table import NotListable, Table, explore
 
@@ -29,7 +29,7 @@ class World:
 
     def __init__(self, env_id: str = DEFAULT_ENV) -> None:
         self.env_id = env_id
-        self._env = env = self.make_env()
+        self._env = env = self.make_blind_env()
         self._mission_numbers: dict[str, int] = {}
         self.layout = Layout(
             env.width, env.height, env.max_steps, env.agent_view_size, env.see_through_walls
@@ -38,11 +38,13 @@ class World:
         self.is_doorkey = type(env) is DoorKeyEnv
         self.exact_starts = self.is_doorkey and env.width <= doorkey.LARGEST_LISTABLE_SIZE
         try:
-            self.stock = all(self._is_stock(seed) for seed in range(_RESETS_TO_CHECK_RULES))
+            stock, limits = zip(*map(self._try_reset, range(_RESETS_TO_CHECK_RULES)), strict=True)
         except (gymnasium.error.DependencyNotInstalled, FileNotFoundError) as error:
             raise UserError(f"Minigrid cannot start {env_id}.", str(error)) from None
-        # BabyAI levels set their limit on reset.
-        self.layout.step_limit = env.max_steps
+        # BabyAI levels set their limit on reset, some by the length of that episode's instruction.
+        self.layout.step_limit = max(limits)
+        self.fixed_step_limit = len(set(limits)) == 1
+        self.stock = all(stock) and self.fixed_step_limit
 
     def make_env(self) -> Any:
         try:
@@ -63,14 +65,22 @@ class World:
             )
         return env
 
-    def _is_stock(self, seed: int) -> bool:
+    def make_blind_env(self) -> Any:
+        """It makes no observations: those are made from the rows, many at once."""
+        env = self.make_env()
+        env.gen_obs = dict
+        return env
+
+    def _try_reset(self, seed: int) -> tuple[bool, int]:
+        """Whether that episode has stock rules and objects, and its step limit."""
         env = self._env
         self.reset(env, seed)
-        return type(env).step is MiniGridEnv.step and all(
+        stock = type(env).step is MiniGridEnv.step and all(
             type(thing).__module__ == world_object.__name__ and thing.contains is None
             for thing in env.grid.grid
             if thing is not None
         )
+        return stock, env.max_steps
 
     def reset(self, env: Any, seed: int) -> Bytes:
         # BabyAI prints every layout that it rejects.
@@ -78,17 +88,18 @@ class World:
             env.reset(seed=seed)
         return self.read(env)
 
-    def read(self, env: Any, terminated: bool = False, reward: float = 0.0) -> Bytes:
-        """A live environment's state as a row."""
+    def read(
+        self, env: Any, terminated: bool = False, reward: float = 0.0, cells: bytes = b""
+    ) -> Bytes:
+        """A live environment's state as a row. `cells` saves reading a grid that is known."""
         if env.mission not in self._mission_numbers:
             self._mission_numbers[env.mission] = len(self.layout.missions)
             self.layout.missions.append(env.mission)
-        cells = cell_code(*env.grid.encode().reshape(-1, 3).T)
         load = cell_code(*env.carrying.encode()) if env.carrying else EMPTY
         ended = Outcome.SUCCESS if reward > 0 else Outcome.FAILURE
         agent = bytes([*env.agent_pos, env.agent_dir, load, ended if terminated else 0])
         mission = self._mission_numbers[env.mission].to_bytes(4, "little")
-        return np.frombuffer(cells.tobytes() + agent + mission, np.uint8)
+        return np.frombuffer((cells or read_cells(env)) + agent + mission, np.uint8)
 
     def step(self, rows: Bytes, actions: Ints) -> Bytes:
         """For stock worlds only."""
@@ -120,9 +131,13 @@ class World:
             return doorkey.doorkey_starts(self.layout.width)
         return tally(self.draw_starts(RESETS_TO_ESTIMATE_STARTS, np.random.default_rng(0)))
 
-    def explore(self, starts: Bytes, probabilities: Floats) -> Table:
+    def explore(self, starts: Bytes, probabilities: Floats, may_drop: bool = True) -> Table:
         """All that a stock world can reach from distinct starts. May raise NotListable."""
-        rows, successors = explore(starts, partial(rules.step, height=self.layout.height))
+
+        def step_without_dropping(rows: Bytes, actions: Ints) -> Bytes:
+            return self.step(rows, np.where(actions == Action.DROP, Action.WAIT, actions))
+
+        rows, successors = explore(starts, self.step if may_drop else step_without_dropping)
         return Table(self.layout, rows, successors, np.arange(len(starts)), probabilities)
 
     @cached_property
@@ -139,6 +154,10 @@ class World:
             return self.explore(rows, probabilities)
         except NotListable:
             return None
+
+
+def read_cells(env: Any) -> bytes:
+    return bytes(cell_code(*env.grid.encode().reshape(-1, 3).T))
 
 
 def reset_seeds(count: int, rng: np.random.Generator) -> list[int]:

@@ -57,7 +57,7 @@ def extract(behaviour: Behaviour, episodes: Episodes, exact: bool) -> Extraction
         Transitions(number[states], actions, number[next_states], weights, rewards),
         ends=rows[met, OUTCOME] != Outcome.RUNNING,
         starts=starts[met],
-        step_limit=behaviour.world.layout.step_limit,
+        step_limit=max(behaviour.world.layout.step_limit, int(episodes.lengths.max())),
     )
     plays = Plays(
         number[episodes.states], episodes.actions, number[episodes.next_states], episodes.bounds

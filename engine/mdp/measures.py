@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from engine.arrays import Floats, sums_by
 from engine.mdp.model import Choices, Mdp
@@ -40,8 +39,7 @@ def measure(mdp: Mdp) -> Measures:
     belief = _unevenness(choices, choices.probabilities)
     desire = _unevenness(choices, gains)
     intentionality = (1 + belief) * (1 + desire)
-    # With rows this short and uneven, COO multiplies two or three times as fast as CSR.
-    visits = accumulate(sparse.coo_matrix(mdp.forwards).T, mdp.starts, mdp.step_limit + 1)
+    visits = accumulate(mdp.backwards, mdp.starts, mdp.step_limit + 1)
     return Measures(
         belief,
         desire,
@@ -54,5 +52,5 @@ def measure(mdp: Mdp) -> Measures:
 def action_values(mdp: Mdp) -> Floats:
     """The Q of the table's own policy, by choice."""
     immediate = sums_by(mdp.states, mdp.probabilities * mdp.rewards, mdp.size)
-    values = accumulate(DISCOUNT * sparse.coo_matrix(mdp.forwards), immediate, mdp.step_limit)
+    values = accumulate(DISCOUNT * mdp.forwards, immediate, mdp.step_limit)
     return mdp.choices.mean(mdp.rewards + DISCOUNT * values[mdp.next_states])

@@ -70,6 +70,5 @@ class PathSearch:
         """The highest centrality that, as the threshold, stops one of these paths at a subgoal."""
         stops = [stop for source in sources for stop in self._search(source)[0]]
         highest = max((self._centrality[s] for s in stops if not self._ends[s]), default=0)
-        if highest == 0:
-            return ONLY_ENDS
-        return float(self._centrality[self._centrality < highest].max(initial=0))
+        lower = self._centrality[self._centrality < highest]
+        return float(lower.max()) if len(lower) else ONLY_ENDS

@@ -1,16 +1,12 @@
 """The pace, wasted steps and failures that a summary shows, beside the agent's own."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.summaries.subject import FAILURES, IDLE, PROGRESS, STEPS, SUCCESSES, tally
 from engine.summaries.summary import Summary
-
-if TYPE_CHECKING:  # scoring a table from a file must not wait for Minigrid to load
-    from engine.behaviour import Behaviour
 
 _NO_PROGRESS = 1e-6
 ROUGH_DISTANCES = (
@@ -73,9 +69,3 @@ def summary_pace(summary: Summary) -> Pace:
         exact=subject.exact_truth,
         exact_distances=subject.exact_distances,
     )
-
-
-def pace(behaviour: "Behaviour", summary: Summary) -> Pace:
-    if getattr(summary.subject, "behaviour", None) is not behaviour:
-        raise ValueError("the summary was made from another behaviour")
-    return summary_pace(summary)

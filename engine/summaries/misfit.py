@@ -23,9 +23,11 @@ class Misfit:
     """`members` is sparse, with a row for each candidate clip that marks its steps."""
 
     def __init__(self, subject: Subject, members: Any, room: int, rng: np.random.Generator) -> None:
-        self._truth, self._room = subject.truth, room
+        self._truth, self._room = subject.truth.tolist(), room
         plays = subject.plays
-        self.counts: Floats = members @ np.column_stack([subject.tallies, _landmarks(subject)])
+        counts = members @ subject.tallies
+        self._counts = np.ascontiguousarray(counts.T, np.float32)
+        self._landmarks, self._landmark_count = _landmarks(subject, members)
 
         actions = _common_actions(plays.actions)
         policy = sparse.coo_array(
@@ -33,8 +35,9 @@ class Misfit:
         ).toarray()
         visits = policy.sum(axis=1)
         policy /= np.maximum(visits, 1)[:, None]
-        anchors, self._weights = _spread(visits)
-        self._policy = policy[anchors].T.astype(np.float32)
+        anchors, weights = _spread(visits)
+        self._weights = np.tile(weights / 2, policy.shape[1]).astype(np.float32)
+        self._policy = np.ascontiguousarray(policy[anchors].T, np.float32)
 
         typical = rng.permutation(len(actions))[:_STEPS_TO_LEARN_FROM]
         used = np.union1d(anchors, plays.states[np.r_[members.indices, typical]])
@@ -59,35 +62,46 @@ class Misfit:
         # A clip is held half to the agent's whole life, and half to what it does in those states.
         usual = policy[plays.states[members.indices]].astype(np.float32)
         surplus = summed(members, features, shown - usual / 2)
-        surplus -= self.counts[:, STEPS, None, None].astype(np.float32) * mean / 2
+        surplus -= self._counts[STEPS, :, None, None] * mean / 2
         self._surplus = surplus.reshape(len(surplus), -1)
         self._squares = np.einsum("ij,ij->i", self._surplus, self._surplus)
+        self._products: dict[int, Any] = {}
+
+    def _products_with(self, clip: int) -> Any:
+        """Twice its surplus times each candidate's: costly, and most clips stay a while."""
+        if clip not in self._products:
+            self._products[clip] = self._surplus @ (2 * self._surplus[clip])
+        return self._products[clip]
 
     def rough(self, kept: Ints, strictness: float) -> Floats:
         """For every candidate, if it joined those kept: all but the viewer's error."""
-        counts, truth = self.counts + self.counts[kept].sum(axis=0), self._truth
-        steps = counts[:, STEPS]
-        due = steps * truth[PROGRESS] / truth[STEPS]
-        pace = np.abs(counts[:, PROGRESS] - due) / np.maximum(np.abs(due), 1)
-        idle = np.abs(counts[:, IDLE] / steps - truth[IDLE] / truth[STEPS])
-        endings = counts[:, SUCCESSES] + counts[:, FAILURES]
-        failures = np.abs(counts[:, FAILURES] / np.maximum(endings, 1) - truth[FAILURES])
-        surplus = self._surplus[kept].sum(axis=0)
-        mix = self._squares + 2 * (self._surplus @ surplus) + surplus @ surplus
+        counts = self._counts + self._counts[:, kept].sum(axis=1, keepdims=True)
+        truth, steps = self._truth, counts[STEPS]
+        due = steps * (truth[PROGRESS] / truth[STEPS])
+        pace = np.abs(counts[PROGRESS] - due) / np.maximum(np.abs(due), 1)
+        idle = np.abs(counts[IDLE] / steps - truth[IDLE] / truth[STEPS])
+        endings = counts[SUCCESSES] + counts[FAILURES]
+        failures = np.abs(counts[FAILURES] / np.maximum(endings, 1) - truth[FAILURES])
+        shown = np.bitwise_count(self._landmarks | np.bitwise_or.reduce(self._landmarks[kept]))
+        mix = self._squares + np.square(self._surplus[kept].sum(axis=0)).sum()
+        for clip in kept.tolist():
+            mix += self._products_with(clip)
         return (
             strictness * np.maximum(pace - _PACE_TOLERANCE, 0)
             + strictness * np.maximum(idle - _IDLE_TOLERANCE, 0)
-            + _FAILURE_WEIGHT * np.where(endings > 0, failures, 1)
-            + _LANDMARK_WEIGHT * (counts[:, FAILURES + 1 :] == 0).mean(axis=1)
+            + _FAILURE_WEIGHT * np.maximum(failures, endings == 0)
+            + _LANDMARK_WEIGHT * (1 - shown / np.float32(self._landmark_count))
             + _UNUSED_WEIGHT * (1 - steps / self._room)
             + _MIX_WEIGHT * np.sqrt(np.maximum(mix, 0)) / steps
         )
 
     def viewer_error(self, kept: Ints, candidates: Ints) -> Floats:
         """Of someone who expects, at each anchor, what was done in the steps most like it."""
-        votes = self._votes[candidates] + self._votes[kept].sum(axis=0)
-        votes /= votes.sum(axis=1, keepdims=True)
-        return np.abs(votes - self._policy).sum(axis=1) @ self._weights / 2
+        votes = self._votes.take(candidates, axis=0)
+        votes += self._votes[kept].sum(axis=0)
+        votes /= np.einsum("ijk->ik", votes)[:, None]
+        votes -= self._policy
+        return np.abs(votes, out=votes).reshape(len(votes), -1) @ self._weights
 
 
 def _common_actions(actions: Ints) -> Ints:
@@ -105,12 +119,16 @@ def _spread(visits: Floats) -> tuple[Ints, Floats]:
     return anchors, counts / _ANCHORS
 
 
-def _landmarks(subject: Subject) -> Floats:
-    """By step: whether it starts from each of the agent's subgoals and its sure, common choices."""
+def _landmarks(subject: Subject, members: Any) -> tuple[Ints, int]:
+    """By clip, a bit for each subgoal or sure, common choice that it shows; and how many exist."""
     measures, states = subject.measures, subject.plays.states
     central = measures.centrality * ~subject.mdp.ends
     best = [
         (-merit).argsort(kind="stable")[:_LANDMARKS_OF_A_KIND]
         for merit in (central, central * measures.belief)
     ]
-    return states[:, None] == np.union1d(*best)
+    landmarks = np.union1d(*best)
+    bits = np.zeros(subject.mdp.size, np.int32)
+    bits[landmarks] = 1 << np.arange(len(landmarks))
+    by_clip = np.bitwise_or.reduceat(bits[states[members.indices]], members.indptr[:-1])
+    return by_clip, len(landmarks)

@@ -166,3 +166,92 @@ def test_stopping_at_the_first_solution_finds_the_shortest(name):
     )
     assert len(cut.rows) < len(whole.rows)
     assert cut.distances[cut.starts].tolist() == whole.distances[whole.starts].tolist()
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["MiniGrid-Dynamic-Obstacles-5x5-v0", "MiniGrid-Unlock-v0", "BabyAI-OpenDoorLoc-v0"],
+)
+@given(seed=st.integers(0, 10**6), actions=walks)
+def test_a_runner_plays_worlds_with_their_own_rules_as_minigrid_does(name, seed, actions):
+    world = world_of(name)
+    runner, env = make_runner(world, 1, np.random.default_rng(seed)), world.make_env()
+    world.reset(env, reset_seeds(1, np.random.default_rng(seed))[0])
+    for action in actions:
+        _, reward, terminated, truncated, _ = env.step(action)
+        rows, _, over = runner.step(np.array([0]), np.array([action]))
+        assert rows[0].tolist() == world.read(env, terminated, reward).tolist()
+        assert over[0] == (terminated or truncated)
+        if over[0]:
+            break
+
+
+def narrated_play(name, weights):
+    world = world_of(name)
+    played = Behaviour(world, Habit(weights)).episodes(100)
+    for before, action, after in zip(
+        played.states, played.actions, played.next_states, strict=True
+    ):
+        yield action, narrate(played.rows[[before, after]], [action], world.layout)[1]
+
+
+def test_narration_follows_the_board_where_obstacles_roll_and_three_actions_are_offered():
+    lines = list(narrated_play("MiniGrid-Dynamic-Obstacles-5x5-v0", [1, 1, 3, 0, 0, 0, 1]))
+    assert {line[:10] for action, line in lines if action == 6} == {"Turns left"}
+    assert {line[:19] for _, line in lines if "stays put" in line} == {
+        "Walks into a wall a",
+        "Walks into the blue",
+    }
+
+
+def test_the_last_action_is_no_mere_wait_where_it_ends_the_episode():
+    lines = narrated_play("MiniGrid-GoToDoor-5x5-v0", [1, 1, 3, 0, 0, 0, 1])
+    assert {line for action, line in lines if action == 6} == {
+        "Says that it has finished. Task done.",
+        "Says that it has finished. Task failed.",
+    }
+
+
+def test_a_step_limit_that_changes_with_the_instruction_is_not_reported_as_one(cli):
+    def limit(env):
+        return cli("evaluate", "A", "--env", env, "--episodes", 1, "--json").json["step_limit"]
+
+    assert limit("BabyAI-GoToLocal-v0") == 64
+    assert limit("BabyAI-GoToSeqS5R2-v0") is None
+
+
+def test_more_play_than_can_be_held_is_refused(cli, doorkey):
+    with pytest.raises(UserError, match="more than 5,000,000 steps"):
+        Behaviour(doorkey, Habit([1, 0, 0, 0, 0, 0, 0])).episodes(20_001)
+    assert cli("evaluate", "A", "--episodes", 10**10).status == 2
+
+
+def test_a_world_far_too_large_for_a_study_is_refused_after_a_few_starts(monkeypatch):
+    world = World("MiniGrid-Unlock-v0")
+    reads, read = [], world.read
+    monkeypatch.setattr(world, "read", lambda *given: reads.append(1) or read(*given))
+    with pytest.raises(UserError, match="too many to list"):
+        scenario_table(world, 1000, np.random.default_rng(0))
+    assert len(reads) < 20_000
+
+
+def test_doorkeys_shortest_solution_needs_no_state_with_the_key_put_down():
+    world = world_of("MiniGrid-DoorKey-8x8-v0")
+    whole, cut = (
+        scenario_table(world, 30, np.random.default_rng(1), until_solved=s) for s in (False, True)
+    )
+    assert cut.distances[cut.starts].tolist() == whole.distances[whole.starts].tolist()
+    assert Behaviour(World("MiniGrid-DoorKey-16x16-v0"), Habit([1] * 7)).optimal_steps > 20
+
+
+def test_an_unlisted_world_records_the_answer_for_each_state_met():
+    class ByHeading:
+        has_memory = False
+
+        def probabilities(self, seen):
+            return (np.eye(7)[seen.directions] + 1) / 8
+
+    world = world_of("MiniGrid-Unlock-v0")
+    played = Behaviour(world, ByHeading()).episodes(5)
+    seen = Observations(world.layout, played.rows[played.states])
+    assert (played.probabilities == ByHeading().probabilities(seen)).all()

@@ -79,6 +79,14 @@ def test_variants_differ_and_random_sequences_match_their_lengths():
             assert [len(c.actions) for c in clips] == [len(c.actions) for c in baseline]
 
 
+def test_participants_are_shown_no_clip_without_a_step(cli, tmp_path):
+    settings = TINY.replace("budget = 2", "budget = 30\ncontext = 0\nthreshold = 0.01")
+    assert build_with(cli, tmp_path, settings).status == 0
+    clips = StudyFolder(tmp_path).current_build().clips("A", "intentional", 0)
+    assert 0 < len(clips) < 30
+    assert all(clip.actions for clip in clips)
+
+
 def test_an_altered_or_newer_build_is_refused(cli, tmp_path):
     folder = make_study(tmp_path)
     build = folder.current_build()

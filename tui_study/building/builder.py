@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from agents.loading import load_agent
+from engine.arrays import RowNumbers
 from engine.behaviour import Behaviour
 from engine.errors import UserError
 from engine.grids.scenarios import scenario_table
 from engine.grids.table import UNREACHABLE, Table
 from engine.grids.world import World
 from engine.progress import progress_bar
+from engine.summaries.grid_subject import GridSubject
 from sessions.definition.settings import NO_SUMMARY, StudySettings
 from sessions.folder import StudyFolder
 from sessions.material import Arrays, Build
@@ -42,22 +44,25 @@ def _scenarios(world: World, settings: StudySettings) -> Table:
 
 
 def _summaries(
-    settings: StudySettings, behaviours: dict[str, Behaviour], clip_rows: dict[bytes, int]
+    settings: StudySettings, behaviours: dict[str, Behaviour], clip_rows: RowNumbers
 ) -> list[dict[str, Any]]:
-    shown = [name for name, each in settings.conditions.items() if each.method != NO_SUMMARY]
-    jobs = list(product(behaviours, range(settings.variants), shown))
+    shown = {name: each for name, each in settings.conditions.items() if each.method != NO_SUMMARY}
+    jobs = list(product(behaviours, range(settings.variants)))
     summaries = []
-    with progress_bar("Summarising", len(jobs), "summaries") as bar:
-        for agent, variant, condition in jobs:
+    with progress_bar("Summarising", len(jobs) * len(shown), "summaries") as bar:
+        for agent, variant in jobs:
             # One seed for all conditions, so that random sequences match the intentional lengths.
             seed = _seed(settings, "summary", agent, variant)
-            material = summary_material(
-                behaviours[agent], settings.conditions[condition], seed, clip_rows
-            )
-            summaries.append(
-                {"agent": agent, "condition": condition, "variant": variant} | material
-            )
-            bar.update(1)
+            subjects: dict[tuple[int, str], GridSubject] = {}
+            for name, condition in shown.items():
+                source = condition.episodes, condition.extraction
+                if source not in subjects:
+                    subjects[source] = GridSubject(
+                        behaviours[agent], condition.summary_settings(), seed
+                    )
+                material = summary_material(subjects[source], condition, seed, clip_rows)
+                summaries.append({"agent": agent, "condition": name, "variant": variant} | material)
+                bar.update(1)
     return summaries
 
 
@@ -79,10 +84,9 @@ def build_study(folder: StudyFolder) -> Build:
     for name, behaviour in behaviours.items():
         agents[name], own = agent_material(behaviour, table, _seed(settings, "plays", name))
         arrays |= {f"{kind}/{name}": array for kind, array in own.items()}
-    clip_rows: dict[bytes, int] = {}
+    clip_rows = RowNumbers()
     summaries = _summaries(settings, behaviours, clip_rows)
-    shown = np.frombuffer(b"".join(clip_rows), np.uint8)
-    arrays["clip_rows"] = shown.reshape(-1, table.rows.shape[1])
+    arrays["clip_rows"] = clip_rows.rows(table.rows.shape[1])
     manifest = {
         "settings": settings.frozen(),
         "consent": consent,

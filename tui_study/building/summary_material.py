@@ -3,24 +3,27 @@
 from dataclasses import asdict
 from typing import Any
 
-from engine.arrays import row_keys
-from engine.behaviour import Behaviour
+from engine.arrays import RowNumbers
 from engine.scoring.pace import summary_pace
-from engine.summaries.summarize import summarize
+from engine.summaries.grid_subject import GridSubject
+from engine.summaries.summary import summarize_subject
 from engine.visits import intended_route, route_kind
 from sessions.definition.settings import Condition
 
 
 def summary_material(
-    behaviour: Behaviour, condition: Condition, seed: int, clip_rows: dict[bytes, int]
+    subject: GridSubject, condition: Condition, seed: int, clip_rows: RowNumbers
 ) -> dict[str, Any]:
     """Adds the states that it shows to `clip_rows`, which numbers them."""
-    summary = summarize(behaviour, condition.summary_settings(), seed)
-    rows = summary.rows[[state for each in summary.sequences for state in each.states]]
-    numbers = [clip_rows.setdefault(key, len(clip_rows)) for key in row_keys(rows)]
+    behaviour = subject.behaviour
+    summary = summarize_subject(subject, condition.summary_settings(), seed)
+    # A single state gives a participant nothing to watch, unless the agent never does move.
+    clips = [each for each in summary.sequences if each.actions] or summary.sequences
+    rows = summary.rows[[state for each in clips for state in each.states]]
+    numbers = clip_rows.of(rows).tolist()
     routes = intended_route(behaviour, rows) if condition.belief_map else []
     sequences, first = [], 0
-    for sequence in summary.sequences:
+    for sequence in clips:
         span = slice(first, first + len(sequence.states))
         first = span.stop
         sequences.append(

@@ -20,6 +20,7 @@ def _paces(manifest: dict[str, Any]) -> list[dict[str, Any]]:
             "idle_share": fmean(pace["idle_share"] for pace in paces),
             "true_idle_share": paces[0]["true_idle_share"],
             "exact": paces[0]["exact"],
+            "exact_distances": all(pace["exact_distances"] for pace in paces),
         }
         for (agent, condition), paces in groups.items()
     ]
@@ -51,6 +52,7 @@ def build(dir: StudyDir, *, json: Json = False) -> None:
 
         tui-study build my-study
     """
+    from engine.scoring.pace import ROUGH_DISTANCES
     from sessions.folder import StudyFolder
     from tui_study.building.builder import build_study
 
@@ -65,4 +67,6 @@ def build(dir: StudyDir, *, json: Json = False) -> None:
             ["Agent", "Condition", "Steps shown", "Implied", "True", "Idle shown", "True idle"],
             map(_cells, paces),
         )
+    if not all(pace["exact_distances"] for pace in paces):
+        print(ROUGH_DISTANCES)
     print(f"Built {built.digest}. Try it with: tui-study run {dir}")

@@ -3,11 +3,20 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from engine.grids import DEFAULT_ENV
-from tui_study.commands.options import Agent, Env, Json, Positive, Seed
+from engine.summaries.settings import LIMITS
+from tui_study.commands.options import Agent, Env, Json, Seed
 from tui_study.commands.output import print_json, print_table
+
+_FEWEST, _MOST = LIMITS["episodes"]
+Episodes = Annotated[
+    int,
+    Parameter(
+        help="How many to play, if sampling.", validator=validators.Number(gte=_FEWEST, lte=_MOST)
+    ),
+]
 
 
 def evaluate(
@@ -15,7 +24,7 @@ def evaluate(
     /,
     *,
     env: Env = DEFAULT_ENV,
-    episodes: Annotated[Positive, Parameter(help="How many to play, if sampling.")] = 1000,
+    episodes: Episodes = 1000,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
@@ -46,17 +55,18 @@ def evaluate(
             else "this world cannot be listed"
         )
         method = f"Sampled from {episodes:,} episodes, because {reason}."
+    limit = world.layout.step_limit if world.fixed_step_limit else None
     if json:
-        limit = world.layout.step_limit
         print_json(
             {"agent": agent, "env": env, **asdict(result), "step_limit": limit, "method": method}
         )
         return
     optimal = "unknown" if result.optimal_steps is None else f"{result.optimal_steps:.3f}"
+    within = f"{limit:,} steps" if limit else "each episode's step limit"
     rows = [
         ["Mean steps", f"{result.mean_steps:.3f}"],
         ["Shortest solution, mean" + ("" if world.table else " of sampled starts"), optimal],
-        [f"Success within {world.layout.step_limit:,} steps", f"{result.success_rate:.1%}"],
+        [f"Success within {within}", f"{result.success_rate:.1%}"],
         ["Steps that change nothing", f"{result.idle_share:.1%}"],
     ]
     print_table(f"{agent} in {env}", ["Measure", "Value"], rows)

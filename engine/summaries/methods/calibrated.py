@@ -6,8 +6,9 @@ count for little at first and for more with each round, so that the search is no
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from engine.arrays import Ints
+from engine.arrays import Bools, Ints
 from engine.mdp.plays import Plays
 from engine.summaries.clips import clip
 from engine.summaries.misfit import Misfit
@@ -40,21 +41,31 @@ def _search(
 ) -> tuple[float, Ints]:
     """Improves a first choice, in which -1 marks a place still empty."""
     sizes, cost = stops - starts, np.inf
+    shortest = sizes.min()
+    clashes = np.zeros(len(starts), np.int16)  # by candidate: the chosen clips that it overlaps
+
+    def overlapping(clip: int) -> Bools:
+        return (starts < stops[clip]) & (stops > starts[clip]) & (clip >= 0)
+
+    for each in chosen:
+        clashes += overlapping(each)
     for strictness in _STRICTNESS_BY_ROUND:
-        for place in range(len(chosen)):
-            others = np.delete(chosen, place)
-            kept = others[others >= 0]
-            free = room - sizes[kept].sum() - np.sum(others < 0) * sizes.min()
-            apart = ((starts[:, None] >= stops[kept]) | (stops[:, None] <= starts[kept])).all(1)
-            allowed = np.flatnonzero((sizes <= free) & apart)
+        for place, present in enumerate(chosen.tolist()):
+            chosen[place] = -1
+            clashes -= overlapping(present)
+            kept = chosen[chosen >= 0]
+            free = room - sizes[kept].sum() - (len(chosen) - len(kept) - 1) * shortest
+            allowed = np.flatnonzero((sizes <= free) & (clashes == 0))
+            chosen[place] = present
             if len(allowed):
                 rough = misfit.rough(kept, strictness)
                 if len(allowed) > _SHORTLIST:
                     allowed = allowed[rough[allowed].argpartition(_SHORTLIST)[:_SHORTLIST]]
-                if chosen[place] >= 0:
-                    allowed = np.r_[chosen[place], allowed]
+                if present >= 0:
+                    allowed = np.append(present, allowed)
                 costs = rough[allowed] + misfit.viewer_error(kept, allowed)
                 chosen[place], cost = allowed[costs.argmin()], costs.min()
+            clashes += overlapping(chosen[place])
     return cost, chosen[chosen >= 0]
 
 
@@ -85,10 +96,12 @@ def select(subject: Subject, settings: SummarySettings, rng: np.random.Generator
     members = sparse.csr_array(
         (np.ones(len(steps)), steps, ends_of_rows), (len(starts), len(plays.states))
     )
-    misfit = Misfit(subject, members, room, rng)
-    searches = (
-        _search(misfit, starts, stops, _first_choice(starts, stops, count, room, rng), room)
-        for _ in range(max(1, _CLIPS_TO_PLACE // count))
-    )
-    _, chosen = min(searches, key=lambda found: found[0])
+    # On products this small, more threads only wait for each other, and may round differently.
+    with threadpool_limits(1):
+        misfit = Misfit(subject, members, room, rng)
+        searches = (
+            _search(misfit, starts, stops, _first_choice(starts, stops, count, room, rng), room)
+            for _ in range(max(1, _CLIPS_TO_PLACE // count))
+        )
+        _, chosen = min(searches, key=lambda found: found[0])
     return Selection([clip(subject, starts[each], stops[each]) for each in chosen])

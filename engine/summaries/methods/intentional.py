@@ -12,15 +12,23 @@ from engine.summaries.subject import Subject
 from engine.summaries.summary import Selection, Walk
 
 _LEADERS = 0.01  # the share of states sorted first; most summaries need no more
+_LEAST_CENTRALITY = 1e-15
 
 
 def by_belief(subject: Subject) -> Iterator[int]:
-    """The states where the agent acts, highest belief first; on a tie, the more central."""
+    """The states where the agent acts, highest belief first.
+
+    On a tie, those that it meets most nearly only as a start, and then the more central. An agent
+    that always does the same has nothing but ties, and its most central states are its subgoals:
+    sequences from those would stop at once.
+    """
     belief, centrality = subject.measures.belief, subject.measures.centrality
+    starts = subject.mdp.starts
     acting = np.flatnonzero(subject.mdp.choices.counts)
     leads = belief[acting] >= np.quantile(belief[acting], 1 - _LEADERS)
     for some in (acting[leads], acting[~leads]):
-        yield from some[np.lexsort((-centrality[some], -belief[some]))].tolist()
+        as_start = starts[some] / np.maximum(centrality[some], _LEAST_CENTRALITY)
+        yield from some[np.lexsort((-centrality[some], -as_start.round(6), -belief[some]))].tolist()
 
 
 def sequences_through(

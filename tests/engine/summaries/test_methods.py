@@ -1,15 +1,17 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from minigrid.core.grid import Grid
 from minigrid.core.world_object import WorldObj
 
+from engine.arrays import row_keys
 from engine.behaviour import Behaviour
 from engine.errors import UserError
 from engine.mdp.measures import action_values
 from engine.scoring.comparison import compare_methods
-from engine.scoring.pace import pace
+from engine.scoring.pace import summary_pace
 from engine.summaries.document import summary_document
 from engine.summaries.settings import METHOD_NAMES, SummarySettings
 from engine.summaries.summarize import summarize
@@ -83,7 +85,23 @@ def test_agents_that_never_finish_are_summarised(method, habit, doorkey):
     assert all(math.isfinite(sequence.log_intentionality) for sequence in summary.sequences)
     assert not summary.subject.mdp.ends.any()
     assert summary.subject.measures.centrality.sum() == pytest.approx(1)
-    assert pace(behaviour, summary).true_failure_share == 1
+    assert summary_pace(summary).true_failure_share == 1
+
+
+def shortest_way(world):
+    """Always the same action in a state, so every belief is 0."""
+    table = world.table
+    best = dict(zip(row_keys(table.rows), table.distances[table.successors].argmin(1), strict=True))
+    answer = lambda seen: np.eye(7)[[best[key] for key in row_keys(seen.rows)]]  # noqa: E731
+    return Behaviour(world, SimpleNamespace(has_memory=False, probabilities=answer))
+
+
+@pytest.mark.parametrize("method", ["intentional", "likely-intentional", "random"])
+@pytest.mark.parametrize("env", ["DoorKey-5x5", "Empty-5x5", "Empty-Random-6x6"])
+def test_a_deterministic_agents_sequences_all_show_steps(method, env):
+    summary = summarize(shortest_way(world_of(f"MiniGrid-{env}-v0")), SummarySettings(method, 5))
+    assert len(summary.sequences) == 5
+    assert min(lengths(summary)) > 0
 
 
 def test_exact_extraction_is_what_sampling_tends_to_without_the_rarest_steps():
@@ -149,7 +167,7 @@ def test_pace_is_the_shortest_solution_scaled_by_progress_shown():
     summary = summarize(behaviour, SummarySettings(), 0)
     distances, truth = behaviour.world.table.distances, behaviour.evaluate()
     fall = sum(distances[s.states[0]] - distances[s.states[-1]] for s in summary.sequences)
-    found = pace(behaviour, summary)
+    found = summary_pace(summary)
     assert found.implied_steps == pytest.approx(9.8333 * sum(lengths(summary)) / fall, rel=1e-4)
     assert found.true_steps == pytest.approx(truth.mean_steps, rel=1e-3)  # it almost always ends
     assert (found.idle_share, found.true_idle_share) == (0, pytest.approx(truth.idle_share))
@@ -158,7 +176,7 @@ def test_pace_is_the_shortest_solution_scaled_by_progress_shown():
 @pytest.mark.parametrize("agent", ["novice", "middling", "B", "expert"])
 def test_calibrated_has_the_agents_pace_and_idle_share(agent):
     summary = summarize(bundled(agent), SummarySettings("calibrated"), 5)
-    found = pace(bundled(agent), summary)
+    found = summary_pace(summary)
     assert len(summary.sequences) == 10
     assert found.steps_shown <= 100
     assert found.error < 0.05
@@ -167,7 +185,7 @@ def test_calibrated_has_the_agents_pace_and_idle_share(agent):
 
 def test_calibrated_shows_deaths_in_lava_as_often_as_they_happen():
     behaviour = Behaviour(world_of("MiniGrid-LavaGapS5-v0"), Fixed(1, 2, 4, 0, 0, 0, 0))
-    found = pace(behaviour, summarize(behaviour, SummarySettings("calibrated", episodes=300)))
+    found = summary_pace(summarize(behaviour, SummarySettings("calibrated", episodes=300)))
     assert found.true_failure_share == pytest.approx(1 - behaviour.evaluate().success_rate)
     assert 0.3 < found.true_failure_share < 0.97
     assert found.failure_share == pytest.approx(found.true_failure_share, abs=0.1)

@@ -126,7 +126,7 @@ def test_six_steps_of_context_in_a_dense_table_are_not_all_tried():
 def test_auto_is_the_first_threshold_on_the_way_down_that_stops_at_a_subgoal(mdp):
     centrality = measure(mdp).centrality
     auto = summary_of(mdp, budget=2)
-    for threshold in sorted({0, *centrality}, reverse=True):
+    for threshold in sorted({*centrality}, reverse=True):
         tried = summary_of(mdp, budget=2, threshold=float(threshold))
         stops = [sequence.states[-1] for sequence in tried.sequences]
         if any(centrality[stop] > threshold and not mdp.ends[stop] for stop in stops):
