@@ -38,6 +38,11 @@ class Scene(NamedTuple):
     shading: tuple[tuple[int, int, int], ...] = ()  # x, y and a strength from 1 to 3
 
 
+class Legend(NamedTuple):
+    entries: tuple[tuple[int, str], ...]  # cell codes and their names
+    board: Board  # things are drawn at the size that they have on this
+
+
 class Option(NamedTuple):
     key: str
     label: str
@@ -49,7 +54,7 @@ class View(NamedTuple):
     title: str
     text: tuple[str, ...] = ()  # paragraphs
     scene: Scene | None = None
-    legend: tuple[tuple[int, str], ...] = ()  # cell codes and their names
+    legend: Legend | None = None
     options: tuple[Option, ...] = ()
     entry: str | None = None  # the draft, where the answer is typed
     code: str = ""  # a completion code

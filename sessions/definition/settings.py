@@ -5,19 +5,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from engine.errors import did_you_mean
 from engine.grids import DEFAULT_ENV
 from engine.summaries.settings import METHOD_NAMES, SummarySettings
 from sessions.definition.section import AnyCase, Name, Section, Text
 from sessions.protocol.phases import AnyPhase, PhaseSettings
 from sessions.protocol.phases.questions import Question, QuestionsSettings
-from sessions.protocol.wording import default_wording
+from sessions.protocol.wording import check_wording
 from sessions.seat import Design
 
 NO_SUMMARY = "none"
 MAX_BLOCKS = 24
 MAX_VARIANTS = 50
 LIVE_SECTIONS = {"recruitment", "exclusions", "analysis", "server"}  # these need no new build
+_READ_AS_MISSING = ("None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan")
 
 
 class Condition(Section):
@@ -120,14 +120,21 @@ class StudySettings(Section):
                 raise ValueError(f'"{phase.phase}" must come after "{phase.follows}"')
         return phases
 
+    @field_validator("agents", "conditions")
+    @classmethod
+    def _labels_survive_export(cls, labelled: dict[str, Any]) -> dict[str, Any]:
+        for label in labelled:
+            if label in _READ_AS_MISSING or not label.strip():
+                raise ValueError(
+                    f"R or pandas would read the label {label!r} as missing; rename it"
+                )
+        return labelled
+
     @field_validator("wording")
     @classmethod
-    def _known_wording(cls, wording: dict[str, str]) -> dict[str, str]:
-        for key in wording.keys() - default_wording().keys() if wording else ():
-            raise ValueError(
-                f"there is no wording called {key!r}. {did_you_mean(key, default_wording())}"
-                f"Allowed: {', '.join(default_wording())}"
-            )
+    def _usable_wording(cls, wording: dict[str, str]) -> dict[str, str]:
+        for key, text in wording.items():
+            check_wording(key, text)
         return wording
 
     @model_validator(mode="after")

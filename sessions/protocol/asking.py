@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from sessions.protocol.phase import NEXT
@@ -16,8 +17,13 @@ ERASE = Control(("backspace",), "erase", Input("erase"))
 _LEAVE_EMPTY = "To leave this empty, press Enter again."
 
 
+@cache
 def number_controls(count: int) -> tuple[Control, ...]:
-    return tuple(Control((key,), "", Input("pick", n)) for n, key in enumerate(OPTION_KEYS[:count]))
+    """The tenth is also on the 0 key. Only plain-text mode can type the later ones."""
+    return tuple(
+        Control(("0", "10") if n == 9 else (str(n + 1),), "", Input("pick", n))
+        for n in range(count)
+    )
 
 
 def moved(selected: int | None, given: Input, count: int) -> int:
@@ -52,7 +58,7 @@ class Asking(ABC):
 class Picker(Asking):
     def __init__(self, prompt: Sequence[str], labels: Sequence[str]) -> None:
         super().__init__(prompt)
-        self.labels = labels[: len(OPTION_KEYS)]
+        self.labels = labels
         self.selected: int | None = None
 
     @property
@@ -79,7 +85,7 @@ class Picker(Asking):
 
 def picker(wording: Sequence[str]) -> Picker:
     """From wording whose first line asks and whose other lines are the answers."""
-    return Picker(wording[:1], wording[1:] or ("OK",))
+    return Picker(wording[:1], wording[1:])
 
 
 class TextEntry(Asking):
@@ -125,7 +131,7 @@ class NumberEntry(TextEntry):
     longest = 20
 
     def __init__(self, prompt: Sequence[str], least: float, most: float, required: bool = True):
-        super().__init__((*prompt, f"Type a number from {least:.12g} to {most:.12g}."), required)
+        super().__init__((*prompt, f"Type a number from {least:.15g} to {most:.15g}."), required)
         self.least, self.most = least, most
 
     @property

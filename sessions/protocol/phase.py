@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from string import Template
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from sessions.definition.section import Section
 from sessions.protocol.chance import deal, shuffled
 from sessions.protocol.player import Playback
+from sessions.protocol.wording import paragraphs
 from sessions.seat import Seat, Status
 from sessions.view import Control, Input, View
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 NEXT = Input("next")
+NO_AGENT = "the agent"  # for $agent outside a block
 CONTINUE = (Control(("enter",), "continue", NEXT),)
 
 
@@ -35,12 +36,20 @@ class Person:
     blocks: list[Block]
     status: Status = Status.ACTIVE
     ascii: bool = False
+    plain: bool = False  # connected in plain text
+    watched: Block | None = None  # the last block whose clips were shown
     playback: Playback = field(default_factory=Playback)
 
     def say(self, key: str, **values: object) -> tuple[str, ...]:
-        """The build's wording, as paragraphs."""
-        text = Template(self.build.manifest["wording"][key]).safe_substitute(values)
-        return tuple(line for line in text.split("\n") if line.strip()) or ("",)
+        """The build's wording. A study's own text goes before our plain-text one."""
+        wording = self.build.manifest["wording"]
+        if self.plain and (plain := f"plain_{key}") in wording:
+            own = self.build.settings.wording
+            key = plain if plain in own or key not in own else key
+        return paragraphs(wording[key], **{"agent": NO_AGENT, **values})
+
+    def where(self, block: Block) -> str:
+        return f"Part {block.number} of {len(self.blocks)}"
 
     def shown_order(self, block: Block) -> list[int]:
         """The method's own order is a ranking, so each participant gets another."""
@@ -84,7 +93,7 @@ class Phase(ABC, Generic[Settings]):
 
     @property
     def agent_name(self) -> str:
-        return self._block.name if self._block else "the agent"
+        return self._block.name if self._block else NO_AGENT
 
     @abstractmethod
     def view(self) -> View:

@@ -1,7 +1,9 @@
 """One participant's session. Its state is a fold of its inputs, and of nothing else."""
 
+import json
 from itertools import accumulate
 
+from sessions.events import NOTE
 from sessions.material import Build
 from sessions.protocol.endings import ending
 from sessions.protocol.phase import Record
@@ -86,7 +88,7 @@ class Session:
             view = view._replace(
                 screen=f"{self._at} {view.screen}",
                 tick_after=self._phase.tick_after(),
-                where=f"Part {block.number} of {len(self.person.blocks)}" if block else "",
+                where=self.person.where(block) if block else "",
                 progress=self._progress(view.progress),
             )
         return view._replace(controls=self._controls(), ascii=self.person.ascii)
@@ -102,7 +104,9 @@ class Session:
 
     def apply(self, given: Input, at_ms: int) -> Record | None:
         """Returns what must be stored before the next view is shown, if anything."""
-        if given.kind == "note":
+        if given.kind == NOTE:
+            if (details := json.loads(str(given.value))).get("about") == "connect":
+                self.person.plain = details.get("mode") == "plain"
             return None
         if given.kind == "ascii":
             self.person.ascii = bool(given.value)

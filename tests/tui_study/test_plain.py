@@ -1,15 +1,21 @@
 import asyncio
+import re
 import subprocess
 import sys
 
 from engine.description import board_in_words
 from engine.grids.world import World
+from sessions.events import note
 from sessions.live import Journal
+from sessions.material import Clip
+from sessions.protocol.player import ClipPlayer, Playback
 from sessions.scripted import Model
 from sessions.seat import Status
 from sessions.store import Store
-from tests.studies import EVERYTHING, TINY, make_study
+from sessions.view import TICK, View
+from tests.studies import EVERYTHING, TINY, make_study, new_session, run_until
 from tui_study.plain import converse
+from tui_study.plain.telling import tell
 
 
 def talk(folder, answer):
@@ -52,9 +58,68 @@ def test_every_phase_can_be_done_in_plain_text(tmp_path, cli):
     for clip in folder.current_build().clips("weak", "mapped", live.participant.seat.variant):
         assert all(line in text for line in clip.narration)
     assert "Expected to go to column" in text
+    assert not re.search(r"arrow|Dots|You can pause|speed|Page Up|Space|listed below|ragged", text)
     assert (events[0].note["door"], events[0].note["mode"]) == ("local", "plain")
     assert [event.outcome for event in events if event.outcome][-1]["text"] == "=1+1  [2J好"
     assert cli("audit", tmp_path).status == 0
+
+
+def lead_to(folder, reached, lines):
+    """A model plays until a view is reached, and then these lines are typed."""
+    models, typed = [], iter(lines)
+
+    def answer(live):
+        models[:] = models or [Model(folder.current_build(), live.participant.seat)]
+        if len(models) > 1 or reached(live.view):
+            models.append(None)
+            return next(typed, None)
+        key = "30" if live.view.entry is not None else models[0].key(live.view)
+        return "" if key == "enter" else key
+
+    text, live, events = talk(folder, answer)
+    replies = text.split("> ")[-len(lines) - 1 : -1]
+    return replies, live, [event.outcome for event in events if event.outcome]
+
+
+def test_any_of_twelve_clips_is_reached_by_its_number(tmp_path):
+    study = TINY.replace('"intentional"\nbudget = 2', '"sampled"\nbudget = 12')
+    folder = make_study(tmp_path, study + '[[block]]\nphase = "rank"')
+    lines = [" ".join(f"{n} p" for n in range(12, 0, -1)), ""]
+    *_, records = lead_to(folder, lambda view: view.title.startswith("Rank"), lines)
+    assert records[-1]["sequences"] == records[-1]["shown"][::-1]
+    assert len(records[-1]["shown"]) == 12
+
+
+def test_a_reminder_tells_the_steps_that_change_nothing():
+    board = new_session().person.build.table.board(0)
+    clip = Clip([board] * 2, [6], ["Stands.", "Does nothing."], 0, 0, [])
+    player = ClipPlayer(Playback(), clip)
+    before = View("", "", scene=player.scene("Agent Elm, clip 1"))
+    player.apply(TICK)
+    after = View("", "", scene=player.scene("Agent Elm, clip 1"))
+    assert tell(after, before) == ["Agent Elm, clip 1, step 1 of 1. Does nothing."]
+
+
+def test_no_typed_line_is_refused_in_silence(tmp_path):
+    folder = make_study(tmp_path, EVERYTHING)
+    lines = ["1 enter 2 enter", "1 enter", "", "", "5", "5", "40"]
+    replies, _, records = lead_to(folder, lambda view: "Do you play?" in view.text, lines)
+    assert "The rest of that line was left out." in replies[0]
+    assert all("Please type an answer." in reply for reply in replies[2:4])
+    assert all("from 18 to 120" in reply for reply in replies[4:6])
+    assert [record["value"] for record in records[-3:]] == [1, 1, 40]
+
+
+def test_the_wording_follows_the_latest_connection_and_the_studys_own_text():
+    session = new_session(TINY + '[wording]\nwatch_intro = "Schau $agent zu."')
+    drawn = session.view()
+    session.apply(note("connect", mode="plain"), 0)
+    assert "told in words" in " ".join(session.view().text)
+    session.apply(note("connect", mode="screen"), 0)
+    assert session.view() == drawn
+    session.apply(note("connect", mode="plain"), 0)
+    run_until(session, lambda view: view.title.startswith("Watch"))
+    assert session.view().text[0].startswith("Schau Agent")
 
 
 def test_run_plain_resumes_inside_a_scenario_and_takes_no_word_for_its_letters(tmp_path):

@@ -13,6 +13,8 @@ _GREETING = (
     "This is the plain-text version. Wherever a key is named, type its letter and press Enter. "
     "Several, with spaces between them, are taken in turn."
 )
+_REST_LEFT_OUT = "The rest of that line was left out."
+_NOT_TAKEN = "Saving is paused, so that was not taken. Type it again once the study carries on."
 _TOO_SOON = "That Enter came right after the last, so it was ignored. Press it again to go on."
 
 
@@ -44,6 +46,7 @@ class _Conversation:
     async def catch_up(self) -> None:
         """Waits for any answer to be saved, and reads a clip to its end."""
         while not self.live.ending:
+            await asyncio.sleep(0)  # others get turns: one line can ask for thousands of steps
             if self.live.busy:
                 await self.live.settled()
             if self.live.view.tick_after is None or not self.live.send(TICK):
@@ -57,30 +60,38 @@ class _Conversation:
     async def take(self, typed: str) -> None:
         view, words = self.live.view, typed.lower()
         if self.live.paused:
-            return
-        if words == "?" or (words == "help" and view.entry is None):
+            self.say(_NOT_TAKEN)
+        elif words == "?" or (words == "help" and view.entry is None):
             self.told = self.prompted = None
             self.tell()
         elif view.entry is not None:
             await self._answer(view.entry, typed)
         elif not words:
-            if not self.live.press("enter") and view.input_for("enter"):
-                self.say(_TOO_SOON)
-            elif not view.input_for("enter"):
-                self.prompted = None
-            await self.catch_up()
+            await self._enter()
         else:
             await self._commands(
                 [words] if _meaning(view, words) else words.replace(",", " ").split()
             )
 
+    async def _enter(self) -> None:
+        if not self.live.view.input_for("enter"):
+            self.prompted = None
+        elif not self.live.press("enter"):
+            self.say(_TOO_SOON)
+        await self.catch_up()
+
     async def _commands(self, commands: list[str]) -> None:
         screen = self.live.view.screen
-        for command in commands:
-            if self.live.view.screen != screen or self.live.ending:
-                return  # what was meant for one screen never spills into the next
+        for at, command in enumerate(commands, 1):
+            if self.live.ending:
+                return
+            if self.live.view.screen != screen:  # what was meant for one never spills into the next
+                self.say(_REST_LEFT_OUT)
+                return
             if (given := _meaning(self.live.view, command)) is None:
-                self.say(f"{command[:40]} does nothing here.")
+                self.say(
+                    f"{command[:40]} does nothing here.", *[_REST_LEFT_OUT] * (at < len(commands))
+                )
                 self.prompted = None
                 return
             await self.send(given)
@@ -91,13 +102,13 @@ class _Conversation:
             return
         for _ in draft:
             self.live.send(Input("erase"))
+        self.told = self.live.view._replace(notice="")  # the same complaint is told again
         if text := "".join(char if char.isprintable() else " " for char in typed):
             self.live.send(Input("type", text))
             if self.live.view.entry == text:
                 await self.send(NEXT)
         else:
-            self.live.press("enter")
-            await self.catch_up()
+            await self._enter()
 
 
 async def converse(

@@ -1,13 +1,15 @@
 """A view as lines: all of it on a new screen, and after that only what has changed."""
 
+import re
+
 from engine.description import agent_in_words, board_in_words, route_in_words
 from engine.grids.board import Board
-from sessions.protocol.phases.consent import GLYPH_SAMPLE
 from sessions.view import Control, Option, Scene, View
 
 PAUSE_WHILE_TYPING = "/pause"
 # Clips are read out whole, and there is nothing to draw.
 _POINTLESS = ("ascii", "speed", "play", "pause", "erase")
+_STATE_OF_PLAY = re.compile(r", \w+, speed \S+$")
 
 
 def useful_controls(view: View) -> list[Control]:
@@ -16,24 +18,25 @@ def useful_controls(view: View) -> list[Control]:
 
 def _keys(view: View) -> list[str]:
     if view.entry is not None:
-        return [f"Type your answer and press Enter, or type {PAUSE_WHILE_TYPING}."]
+        return [f"Type your answer and press Enter, or type {PAUSE_WHILE_TYPING} to pause."]
     named = [
         f"{'Enter alone' if control.keys[-1] == 'enter' else control.keys[-1].upper()}: "
         f"{control.label}."
         for control in useful_controls(view)
-        if control.label
+        if control.label and control.input.kind != "move"  # numbers reach every option
     ]
-    choosing = ["A number: choose."] if view.options else []
+    choosing = [f"1 to {len(view.options)}: choose."] if view.options else []
     return [" ".join(["You can type:", *choosing, *named, "?: hear this again."])] if named else []
 
 
-def _option(option: Option) -> str:
-    label = " ".join(option.label.split())
-    return f"{option.key or '-'}. {label}{' (chosen)' if option.selected else ''}"
-
-
-def _paragraphs(view: View) -> list[str]:
-    return [paragraph for paragraph in view.text if GLYPH_SAMPLE not in paragraph]
+def _options(options: tuple[Option, ...], before: tuple[Option, ...]) -> list[str]:
+    """Those that are new, newly chosen or relabelled."""
+    labels = {option.label for option in before}
+    return [
+        f"{number}. {' '.join(option.label.split())}{' (chosen)' * option.selected}"
+        for number, option in enumerate(options, 1)
+        if option.label not in labels or (option.selected and option not in before)
+    ]
 
 
 def _standing(board: Board) -> tuple[int, ...]:
@@ -45,6 +48,7 @@ def _scene(scene: Scene, before: Scene | None) -> list[str]:
         return []
     if before is None or scene.last_action is None:
         lines = [_count(scene) + ".", *board_in_words(scene.board), *scene.story[-1:]]
+        before = None
     else:
         moved = _standing(scene.board) != _standing(before.board)
         where = f" {agent_in_words(scene.board)}" if moved else ""
@@ -56,26 +60,29 @@ def _scene(scene: Scene, before: Scene | None) -> list[str]:
 
 def _count(scene: Scene) -> str:
     """The caption without the state of play, which means nothing here."""
-    return ", ".join(scene.caption.split(", ")[:2])
+    return _STATE_OF_PLAY.sub("", scene.caption)
+
+
+def _heading(view: View) -> str:
+    title = view.title if view.title.endswith((".", "?", "!")) else f"{view.title}."
+    return f"{title}{f' {view.where}.' * bool(view.where)} {view.progress:.0%} done."
 
 
 def tell(view: View, before: View | None) -> list[str]:
+    """A step's result comes before what follows from it, such as the next hint."""
+    scene, earlier, lines = view.scene, before and before.scene, []
+    if scene and earlier and scene.last_action is not None:
+        lines, scene = _scene(scene, earlier), None
     if before is None or before.screen != view.screen:
-        place = f" {view.where}." if view.where else ""
-        lines = [
-            "",
-            f"{view.title.rstrip('.')}.{place} {view.progress:.0%} done.".replace("?.", "?"),
-        ]
-        # The same board needs no second telling, as when a round ends.
-        carried_on = before and view.scene and view.scene.last_action is not None
-        before = View("", "", scene=before.scene if before and carried_on else None)
-    else:
-        lines = []
-    lines += [text for text in _paragraphs(view) if text not in before.text]
-    if view.scene:
-        lines += _scene(view.scene, before.scene)
-    changed = [option for option in view.options if option not in before.options]
-    lines += [_option(option) for option in changed if option.selected or not before.options]
+        # A round that has just ended, or a follow-up question, needs no heading or board again.
+        if not (before and view.title == before.title and (lines or (scene and scene == earlier))):
+            lines += ["", _heading(view)]
+            earlier = None
+        before = View("", "")
+    lines += [text for text in view.text if text not in before.text]
+    options = _options(view.options, before.options)
+    board = _scene(scene, earlier) if scene else []
+    lines += options + board if before.options else board + options
     if view.code and not before.code:
         lines += [view.code, f"Spelled out: {' '.join(view.code)}"]
     if view.notice and view.notice != before.notice:

@@ -7,10 +7,9 @@ from pydantic import Field
 from sessions.protocol.asking import Picker
 from sessions.protocol.chance import shuffled
 from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
+from sessions.protocol.wording import CHECK_QUESTIONS
 from sessions.seat import Status
 from sessions.view import Control, Input, View
-
-CHECK_QUESTIONS = ("check_steps", "check_turn", "check_task")
 
 
 class CheckSettings(PhaseSettings):

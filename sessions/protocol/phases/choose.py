@@ -1,6 +1,6 @@
 """Choosing the better of this block's agent and each one met before in the same condition."""
 
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from sessions.protocol.asking import Picker
 from sessions.protocol.chance import shuffled
@@ -9,8 +9,20 @@ from sessions.protocol.player import ClipPlayer
 from sessions.protocol.rounds import Rounds
 from sessions.view import Control, Input, Scene
 
+if TYPE_CHECKING:
+    from sessions.material import Build
+
 REMIND = Control(("w",), "watch one of its clips", Input("watch"))
 _SAME_SUCCESS_RATE = 0.01
+
+
+def better_agent(build: "Build", one: Block, other: Block) -> str:
+    """The one that succeeds clearly more often, or else takes fewer steps."""
+    a, b = (build.manifest["agents"][block.agent] for block in (one, other))
+    lead = a["success_rate"] - b["success_rate"]
+    if abs(lead) <= _SAME_SUCCESS_RATE:
+        lead = b["mean_steps"] - a["mean_steps"]
+    return one.agent if lead >= 0 else other.agent
 
 
 class ChooseSettings(PhaseSettings):
@@ -64,17 +76,9 @@ class Choose(Rounds[ChooseSettings]):
         self.reminder = None
         return super().apply(given, at)
 
-    def _better(self, one: Block, other: Block) -> str:
-        """The one that succeeds clearly more often, or else takes fewer steps."""
-        a, b = (self.person.build.manifest["agents"][block.agent] for block in (one, other))
-        lead = a["success_rate"] - b["success_rate"]
-        if abs(lead) <= _SAME_SUCCESS_RATE:
-            lead = b["mean_steps"] - a["mean_steps"]
-        return one.agent if lead >= 0 else other.agent
-
     def record(self, answer: int) -> Record:
         rival, chosen = self.rivals[self.round], self.pair[answer].agent
-        better = self._better(self.block, rival)
+        better = better_agent(self.person.build, self.block, rival)
         return {
             "record": "choice",
             "rival": rival.agent,

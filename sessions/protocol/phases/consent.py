@@ -4,7 +4,7 @@ from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
 from sessions.seat import Status
 from sessions.view import Control, Input, View
 
-GLYPH_SAMPLE = "|█▀▄▒▶◀▲▼●|"
+_GLYPH_SAMPLE = "|█▀▄▒▶◀▲▼●|"
 AGREE = Control(("y",), "I agree to take part", Input("consent", 1))
 DECLINE = Control(("x",), "I do not agree", Input("decline"))
 REALLY_DECLINE = Control(("e",), "end the study", Input("consent", 0))
@@ -30,9 +30,9 @@ class Consent(Phase[PhaseSettings]):
 
     def view(self) -> View:
         if self.page == "welcome":
-            text = self.say("welcome", sample=GLYPH_SAMPLE)
-            if self.person.ascii:
-                text = tuple(line for line in text if GLYPH_SAMPLE not in line)
+            text = self.say("welcome", sample=_GLYPH_SAMPLE)
+            if self.person.ascii or self.person.plain:
+                text = tuple(line for line in text if _GLYPH_SAMPLE not in line)
             return View(self.page, self.person.build.settings.title, text)
         form = tuple(self.person.build.manifest["consent_paragraphs"])
         text = form if self.page == "form" else self.say("decline")

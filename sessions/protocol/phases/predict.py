@@ -48,7 +48,7 @@ class Scenarios(Phase[Settings]):
             return View("intro", title, self.say(f"{name}_intro", count=count))
         scene = self.steering.scene(f"Round {self.round + 1} of {count}")
         if self.steering.over:
-            name = "round_done" if scene.board.outcome else "round_limit"
+            name = ("round_limit", "round_done", "round_failed")[scene.board.outcome]
         text = self.say(name, mission=scene.board.mission, steps=len(self.steering.actions))
         return View(f"{self.round} {name}", title, text, scene, progress=self.round / count)
 

@@ -1,14 +1,32 @@
 """The researcher's own questions and attention checks."""
 
-from string import Template
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from sessions.definition.section import Name, Section, Text
+from sessions.definition.section import Name, NotBlank, Section, Text
 from sessions.protocol.asking import OPTION_KEYS, Asking, NumberEntry, Picker, TextEntry
 from sessions.protocol.phase import PhaseSettings, Record
 from sessions.protocol.rounds import Rounds
+from sessions.protocol.wording import paragraphs
+
+DECIMALS = 4
+
+
+def _short_enough(number: float) -> float:
+    if round(number, DECIMALS) != number:
+        raise ValueError(f"should have at most {DECIMALS} decimals")
+    return number
+
+
+def _one_line(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("should be something that can be typed on one line")
+    return text.strip()
+
+
+Number = Annotated[float, Field(ge=-1e10, le=1e10), AfterValidator(_short_enough)]
 
 
 class ChoiceQuestion(Section):
@@ -17,7 +35,7 @@ class ChoiceQuestion(Section):
     id: Name
     type: Literal["scale", "choice"]
     text: Text
-    options: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field(
+    options: list[Annotated[str, Field(min_length=1, max_length=200), NotBlank]] = Field(
         min_length=2, max_length=len(OPTION_KEYS)
     )
     expect: str | None = None
@@ -30,7 +48,7 @@ class ChoiceQuestion(Section):
             raise ValueError(f"expect must be one of the options: {', '.join(self.options)}")
         return self
 
-    def asking(self, prompt: list[str]) -> Asking:
+    def asking(self, prompt: Sequence[str]) -> Asking:
         return Picker(prompt, self.options)
 
     def read(self, answer: int) -> tuple[float | None, str]:
@@ -41,10 +59,10 @@ class NumberQuestion(Section):
     id: Name
     type: Literal["number"]
     text: Text
-    min: float = 0
-    max: float = 1_000_000
+    min: Number = 0
+    max: Number = 1_000_000
     required: bool = True
-    expect: float | None = None
+    expect: Number | None = None
 
     @model_validator(mode="after")
     def _range_holds_something(self) -> Self:
@@ -52,7 +70,7 @@ class NumberQuestion(Section):
             raise ValueError("min may not exceed max, and expect must lie between them")
         return self
 
-    def asking(self, prompt: list[str]) -> Asking:
+    def asking(self, prompt: Sequence[str]) -> Asking:
         return NumberEntry(prompt, self.min, self.max, self.required)
 
     def read(self, answer: float | None) -> tuple[float | None, str]:
@@ -64,9 +82,9 @@ class TextQuestion(Section):
     type: Literal["text"]
     text: Text
     required: bool = False
-    expect: str | None = None
+    expect: Annotated[Text, AfterValidator(_one_line)] | None = None
 
-    def asking(self, prompt: list[str]) -> Asking:
+    def asking(self, prompt: Sequence[str]) -> Asking:
         return TextEntry(prompt, self.required)
 
     def read(self, answer: str) -> tuple[float | None, str]:
@@ -74,6 +92,10 @@ class TextQuestion(Section):
 
 
 Question = ChoiceQuestion | NumberQuestion | TextQuestion
+
+
+def prompt_of(question: Question, agent: str) -> tuple[str, ...]:
+    return paragraphs(question.text, agent=agent)
 
 
 class QuestionsSettings(PhaseSettings):
@@ -92,17 +114,16 @@ class Questions(Rounds[QuestionsSettings]):
 
     def ask(self) -> Asking:
         question = self.settings.questions[self.round]
-        text = Template(question.text).safe_substitute(agent=self.agent_name)
-        return question.asking([line for line in text.split("\n") if line.strip()])
+        return question.asking(prompt_of(question, self.agent_name))
 
     def record(self, answer: Any) -> Record:
         question = self.settings.questions[self.round]
         value, text = question.read(answer)
         passed = None
-        if isinstance(question.expect, str):
+        if question.type == "text" and question.expect is not None:
             passed = text.casefold() == question.expect.casefold()
         elif question.expect is not None:
-            passed = value == question.expect
+            passed = question.expect in (value, text)
         return {
             "record": "answer",
             "question": question.id,

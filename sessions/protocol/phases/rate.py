@@ -26,7 +26,7 @@ class RateSettings(PhaseSettings):
 
 class Rate(Rounds[RateSettings]):
     def prepare(self) -> int:
-        saw_clips = bool(self.person.clips(self.block))
+        saw_clips = self.person.watched == self.block
         scales = dict.fromkeys(self.settings.scales)
         self.scales = [scale for scale in scales if saw_clips or scale not in ABOUT_THE_CLIPS]
         return len(self.scales)

@@ -10,7 +10,7 @@ from engine.grids.layout import X
 from engine.grids.table import UNREACHABLE, Table
 from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
 from sessions.protocol.steering import ACTION_CONTROLS, RESTART, STEERING_CONTROLS, Steering
-from sessions.view import AGENT, Control, Input, View
+from sessions.view import AGENT, Control, Input, Legend, View
 
 _LESSONS = {
     Action.LEFT: "lesson_left",
@@ -25,7 +25,7 @@ class TutorialSettings(PhaseSettings):
 
 
 @cache
-def _legend(table: Table) -> tuple[tuple[int, str], ...]:
+def _legend(table: Table) -> Legend:
     """One example of each thing that can be on the board."""
     entries = {"agent": AGENT}
     for code in np.flatnonzero(np.bincount(table.rows[:, :X].ravel()))[::-1].tolist():
@@ -34,7 +34,7 @@ def _legend(table: Table) -> tuple[tuple[int, str], ...]:
             entries.setdefault(("open door", "shut door", "locked door")[state], code)
         elif kind != Kind.EMPTY:
             entries.setdefault(Kind(kind).name.lower(), code)
-    return tuple((code, name) for name, code in entries.items())
+    return Legend(tuple((code, name) for name, code in entries.items()), table.board(0))
 
 
 def best_action(table: Table, state: int) -> int:
@@ -83,8 +83,7 @@ class Tutorial(Phase[TutorialSettings]):
 
     def view(self) -> View:
         page, scene = self._page(), self.steering.scene("Practice")
-        hints = self.say("hints")
-        hint = hints[best_action(self.table, self.steering.states[-1]) % len(hints)]
+        hint = self.say("hints")[best_action(self.table, self.steering.states[-1])]
         text = self.say(page, mission=scene.board.mission, hint=hint)
         if self.reading:
             return View(page, self.say("legend_title")[0], text, legend=_legend(self.table))

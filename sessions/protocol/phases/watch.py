@@ -20,6 +20,7 @@ class Watch(Phase[WatchSettings]):
 
     def begin(self) -> None:
         self.clips = self.person.clips(self.block)
+        self.person.watched = self.block if self.clips else None
         self.showing = -1
         self.player: ClipPlayer | None = None
         self.plays = [0] * len(self.clips)

@@ -1,0 +1,12 @@
+"""Scripted participants. They are models, and their data is marked as such.
+
+Each decides from the view alone, so the same one can drive the state machine, the app or a
+terminal stream. Unlike a person, it knows which agent and condition stand behind each name.
+"""
+
+from sessions.scripted.model import Model
+from sessions.scripted.playing import Participant, play
+from sessions.scripted.predictor import Kind
+from sessions.scripted.script import Script, read_script
+
+__all__ = ["Kind", "Model", "Participant", "Script", "play", "read_script"]

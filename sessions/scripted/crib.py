@@ -1,0 +1,39 @@
+"""The study's questions as one participant is asked them, so that a model can tell them apart."""
+
+from sessions.protocol.phase import NO_AGENT, Person
+from sessions.protocol.phases.questions import Question, prompt_of
+from sessions.protocol.wording import CHECK_QUESTIONS
+from sessions.view import View
+
+
+def _wording(*parts: str) -> str:
+    """Without spaces, which a terminal's line breaks add and take away."""
+    return "".join("".join(parts).split())
+
+
+class Crib:
+    def __init__(self, person: Person) -> None:
+        self._questions: dict[str, Question] = {}
+        self._right: dict[str, str] = {}
+        for name in (NO_AGENT, *(block.name for block in person.blocks)):
+            for question in person.build.settings.questions:
+                view = question.asking(prompt_of(question, name)).view("", "")
+                self._questions[self._asked(view)] = question
+            for key in CHECK_QUESTIONS:
+                prompt, right, *_ = person.say(key, agent=name)
+                self._right[_wording(prompt)] = right
+
+    @staticmethod
+    def _asked(view: View) -> str:
+        return _wording(*view.text, *(option.label for option in view.options))
+
+    def question(self, view: View) -> Question | None:
+        return self._questions.get(self._asked(view))
+
+    def right_option(self, view: View) -> int | None:
+        """Where this is a comprehension or attention check."""
+        question = self.question(view)
+        right = question.expect if question else self._right.get(_wording(*view.text))
+        labels = [_wording(option.label) for option in view.options]
+        wanted = _wording(right) if isinstance(right, str) else None
+        return next((at for at, label in enumerate(labels) if label == wanted), None)

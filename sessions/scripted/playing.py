@@ -1,0 +1,27 @@
+"""A scripted participant's keys, as inputs on its own clock."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from sessions.protocol.session import Session
+from sessions.seat import Status
+from sessions.view import LEAVE, TICK, Input, View
+
+_SECONDS_A_KEY = 0.4
+
+
+class Participant(Protocol):
+    def key(self, view: View) -> str | None:
+        """The next key to press, "wait" to let a clip play on, or None to stop."""
+
+
+def play(session: Session, participant: Participant) -> Iterator[tuple[Input, int]]:
+    """Each input and its time. The caller applies one to the session before asking for the next."""
+    at_ms = 0
+    while session.status == Status.ACTIVE and (key := participant.key(view := session.view())):
+        given = TICK if key == "wait" and view.tick_after else view.input_for(key)
+        if given == LEAVE:
+            return
+        at_ms += round(1000 * ((view.tick_after or 0) if given == TICK else _SECONDS_A_KEY))
+        if given is not None:
+            yield given, at_ms
