@@ -8,7 +8,7 @@ from rich.color import ColorSystem
 
 from engine.grids.board import EMPTY, Kind, cell_code
 from engine.grids.world import World
-from sessions.view import Option, Scene, View
+from sessions.view import Legend, Option, Scene, View
 from tests.studies import EVERYTHING, new_session, press, run_until
 from tui_study.screens import palette
 from tui_study.screens.page import lay_out
@@ -127,6 +127,30 @@ def test_nothing_vanishes_with_few_colours(system):
         styles += [part.style for row in rows for part in row]
     for style in set(styles):
         assert style.color.downgrade(system).number != style.bgcolor.downgrade(system).number
+
+
+def test_no_floor_passes_for_a_wall_in_16_colours():
+    colours = (palette.WALL.color, palette.WALL.bgcolor)
+    wall = {each.downgrade(ColorSystem.STANDARD).number for each in colours}
+    for route, odd in product(range(4), (False, True)):
+        paper = sprite(EMPTY, 3, False, route=route, odd=odd)[0][0].style.bgcolor
+        assert paper.downgrade(ColorSystem.STANDARD).number not in wall
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 60)])
+@pytest.mark.parametrize("name", ["DoorKey-5x5", "DoorKey-8x8", "DoorKey-16x16"])
+def test_the_legend_shows_things_as_the_board_does(name, size, ascii):
+    world = World(f"MiniGrid-{name}-v0")
+    board = world.layout.board(world.reset(world.make_env(), 1))
+    goal = board.at(board.width - 2, board.height - 2)
+
+    def green(**shown):
+        lines = lay_out(View("", "", ascii=ascii, **shown), *size).lines
+        parts = [part for line in lines for part in line]
+        return [part.text for part in parts if part.style.color.name == palette.OBJECTS[1]]
+
+    assert green(legend=Legend(((goal, "goal"),), board)) == green(scene=Scene(board, "")) != []
 
 
 @given(st.text(max_size=300), st.integers(0, 130), st.integers(0, 50))

@@ -34,9 +34,8 @@ def key_names(control: Control, ascii: bool) -> str:
 @lru_cache(maxsize=512)
 def key_help(controls: tuple[Control, ...], width: int, ascii: bool) -> tuple[Line, ...]:
     entries = [(key_names(each, ascii), each.label) for each in controls if each.label]
-    digits = [each.keys[0] for each in controls if not each.label]
-    if digits:
-        entries.insert(0, (f"{digits[0]}-{digits[-1]}", "choose"))
+    if options := sum(not each.label for each in controls):
+        entries.insert(0, (f"1-{options}" if options < 10 else "1-9,0", "choose"))
     rows: list[Line] = [()]
     for keys, label in entries:
         entry = line(f" [{keys}]", palette.KEY) + line(f" {label} ")

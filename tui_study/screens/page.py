@@ -7,7 +7,7 @@ from engine.grids.board import ACTION_NAMES
 from engine.narration import carried
 from sessions.view import Scene, View
 from tui_study.screens import palette
-from tui_study.screens.board import board_lines
+from tui_study.screens.board import board_lines, cell_size
 from tui_study.screens.chrome import KEY_ROWS, heading, key_help
 from tui_study.screens.panel import panel, story
 from tui_study.screens.text import Line, gap, line, width_of, wrap
@@ -25,8 +25,8 @@ class Page(NamedTuple):
     scroll: int = 0  # how far the panel is scrolled
 
 
-def _scrolled(view: View, width: int, room: int, scroll: int | None) -> Page:
-    lines, focus = panel(view, width)
+def _scrolled(view: View, width: int, room: int, scroll: int | None, cell_rows: int = 0) -> Page:
+    lines, focus = panel(view, width, cell_rows)
     if len(lines) <= room:
         return Page(lines)
     room -= 1
@@ -65,7 +65,9 @@ def _with_scene(view: View, scene: Scene, width: int, height: int, scroll: int |
 
 
 def _words_alone(view: View, width: int, height: int, scroll: int | None) -> Page:
-    words, top = _scrolled(view, _READING_WIDTH, height - 1, scroll)
+    room = board_room(width, height + _FRAME_ROWS)
+    cell_rows = cell_size(view.legend.board, *room, view.ascii) if view.legend else 0
+    words, top = _scrolled(view, _READING_WIDTH, height - 1, scroll, cell_rows)
     margin = gap((width - _READING_WIDTH) // 2)
     return Page(
         [()] * min(max(height // 8, 1), height - len(words)) + [margin + w for w in words], top

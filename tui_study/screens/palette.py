@@ -6,8 +6,9 @@ from rich.style import Style
 
 PAPER = "#12151c"
 INK = "#e8eaf0"
-FLOORS = ("#1c212c", "#222836")  # alternating, so that squares can be counted
-ROUTE = ("#14283c", "#123350", "#0f3f66")
+# No ground may turn grey in 16 colours, where it would pass for a wall.
+FLOORS = ("#181c26", "#1e2330")  # alternating, so that squares can be counted
+ROUTE = ("#14283c", "#0a2868", "#0830a0")
 OBJECTS = ("#ff5f5f", "#3fdf5f", "#5f9fff", "#df7fff", "#ffe03f", "#c8c8c8")  # Minigrid's colours
 SHADOWS = ("#4a1400", "#0a3a14", "#10204a", "#30104a", "#3a3000", "#303030")
 AGENT = "#ff4040"

@@ -10,26 +10,24 @@ from tui_study.screens import palette
 from tui_study.screens.sprites import sprite
 from tui_study.screens.text import Line, gap, line, printable, wrap
 
-_LEGEND_SIZE = 3
-_LEGEND_WIDTH = 14
+_LONGEST_NAME = len("locked door")
 
 
-def _legend(entries: tuple[tuple[int, str], ...], width: int, ascii: bool) -> list[Line]:
+def _legend(entries: tuple[tuple[int, str], ...], width: int, size: int, ascii: bool) -> list[Line]:
     lines: list[Line] = []
-    across = max(width // _LEGEND_WIDTH, 1)
+    each = max(_LONGEST_NAME, 2 * size) + 2
+    across = max((width + 2) // each, 1)
     for first in range(0, len(entries), across):
         row = entries[first : first + across]
         pictures = [
-            sprite(EMPTY, _LEGEND_SIZE, ascii, 0)
-            if code == AGENT
-            else sprite(code, _LEGEND_SIZE, ascii)
+            sprite(EMPTY, size, ascii, 0) if code == AGENT else sprite(code, size, ascii)
             for code, _ in row
         ]
-        space = gap(_LEGEND_WIDTH - 2 * _LEGEND_SIZE)
+        space = gap(each - 2 * size)
         lines += [
             sum((part + space for part in parts), ()) for parts in zip(*pictures, strict=True)
         ]
-        lines += [line("".join(name.ljust(_LEGEND_WIDTH) for _, name in row), palette.STRONG), ()]
+        lines += [line("".join(name.ljust(each) for _, name in row), palette.STRONG), ()]
     return lines
 
 
@@ -45,12 +43,13 @@ def _entry(draft: str, width: int) -> list[Line]:
     return [line("> ", palette.KEY) + line(row, palette.STRONG) for row in rows]
 
 
-def panel(view: View, width: int) -> tuple[list[Line], int]:
+def panel(view: View, width: int, cell_rows: int) -> tuple[list[Line], int]:
     """The lines, and the one that must stay in sight."""
     lines: list[Line] = []
     for paragraph in view.text:
         lines += [*wrap(paragraph, width), ()]
-    lines += _legend(view.legend, width, view.ascii)
+    if view.legend:
+        lines += _legend(view.legend.entries, width, cell_rows, view.ascii)
     focus = 0
     for option in view.options:
         lines += _option(option, width)
