@@ -1,8 +1,9 @@
 """`audit`, `export` and `analyze` on 100 and on 1,000 `thesis` participants.
 
 The participants are scripted perfect players (models, not people), with 300 predictions each.
-Every command runs as a new process, so the times include start-up. Memory is the peak resident
-size of the largest process. Linear growth makes the ratio of the two times 10 or less.
+Every command runs as a new process, so the times include start-up, from bytecode as pip leaves it.
+Memory is the peak resident size of the largest process. Linear growth makes the ratio of the two
+times 10 or less.
 
 The peer is benchmarks/results_peer.py. It does less: no action probabilities, codebook, guards
 for spreadsheets, partial correlations, tests by agent, or report. Nothing else can audit.
@@ -12,6 +13,7 @@ uses those that are there.
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -66,6 +68,8 @@ def _costs(study: Path) -> dict[str, tuple[Cost, Cost | None]]:
 
 
 def measure(keep: Path | None = None) -> list[Result]:
+    for package in ("engine", "sessions", "tui_study"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         costs = {size: _costs(_study(keep or Path(scratch), size)) for size in SIZES}
     results = []

@@ -13,7 +13,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from engine.errors import UserError, require_known_format
-from engine.grids.board import Board
+from engine.grids.board import Board, Outcome
 from engine.grids.layout import Layout
 from engine.grids.table import Table
 from sessions.definition.settings import StudySettings
@@ -93,6 +93,12 @@ class Build:
     @property
     def plays_per_start(self) -> int:
         return self.manifest["plays_per_start"]
+
+    def failure_costs(self, agent: str) -> NDArray[np.float64]:
+        """By scenario, what the mean steps gain if each failed play counts as the step limit."""
+        spare = self.table.layout.step_limit - np.diff(self.arrays[f"play_bounds/{agent}"])
+        failed = self.arrays[f"play_outcomes/{agent}"] == Outcome.FAILURE
+        return (spare * failed).reshape(-1, self.plays_per_start).mean(axis=1)
 
     def play(self, agent: str, scenario: int, number: int) -> Play:
         """One of the agent's seeded plays of a scenario."""

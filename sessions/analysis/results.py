@@ -96,6 +96,21 @@ def _cancelling(gathered: Gathered) -> Iterator[str]:
                 )
 
 
+def _failures(gathered: Gathered) -> Iterator[str]:
+    totals = [gathered.tallies.step_totals(each, gathered.agents) for each in gathered.plan.varies]
+    predicted, actual = (
+        sum(t[f"{who}_failures"] for t in totals) for who in ("predicted", "actual")
+    )
+    builds = gathered.builds
+    if predicted or any(b.failure_costs(a).any() for b in builds for a in b.settings.agents):
+        yield (
+            f"A round can end early in failure: {predicted:,} predictions did, and {actual:,} of "
+            "the agents' plays beside them. The expected difference and the measures made from it "
+            "count a failure as the step limit. The average difference, the absolute error and the "
+            "estimates count only the steps taken, so a failure looks quick in them."
+        )
+
+
 def _design_notes(gathered: Gathered) -> Iterator[str]:
     studies = [build.settings for build in gathered.builds]
     if len(gathered.plan.varies) == 1:
@@ -144,6 +159,7 @@ def _notes(gathered: Gathered, measures: dict[str, MeasureResult]) -> Iterator[s
     if count and (empty := [each.label for each in measures.values() if not each.cells]):
         yield f"No block gives a value for: {', '.join(empty)}."
     yield from sorted(_cancelling(gathered))
+    yield from _failures(gathered)
     yield from _design_notes(gathered)
 
 

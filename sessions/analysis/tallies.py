@@ -10,6 +10,7 @@ from typing import Any
 from sessions.material import Build
 from sessions.protocol.phases.questions import ChoiceQuestion
 from sessions.protocol.phases.rate import RateSettings
+from sessions.protocol.wording import paragraphs
 from sessions.tables.answers import ANSWERS, CHOICES, ESTIMATES, NEXT_ACTIONS, RATINGS
 from sessions.tables.clips import SEQUENCES
 from sessions.tables.columns import Row
@@ -87,6 +88,8 @@ class Tallies:
             "over_trusting_blocks": total("over blocks"),
             "under_trusting_blocks": total("under blocks"),
             "at_step_limit": total("limit"),
+            "predicted_failures": total("predicted failures"),
+            "actual_failures": total("actual failures"),
         }
 
     def rating_counts(self, builds: list[Build]) -> Row:
@@ -96,7 +99,7 @@ class Tallies:
             for phase in (each for each in build.settings.block if isinstance(each, RateSettings)):
                 for asked in phase.scales:
                     wording = build.manifest["wording"][phase.wording_key(asked)]
-                    labels[asked] += [line for line in wording.split("\n") if line.strip()][1:]
+                    labels[asked] += paragraphs(wording)[1:]
         for (scale, _, _), counts in self.ratings.items():
             labels[scale] += counts
         found: Row = {scale: {} for scale in labels}
@@ -159,6 +162,7 @@ class Tallies:
 
 def _block_totals(rows: list[Row]) -> Row:
     errors = [row["expected_difference"] for row in rows]
+    endings = [row["ending"] for row in rows]
     over, net = sum(error for error in errors if error > 0), sum(errors)
     return {
         "observations": len(rows),
@@ -170,7 +174,9 @@ def _block_totals(rows: list[Row]) -> Row:
         "blocks": 1,
         "over blocks": net > 0,
         "under blocks": net < 0,
-        "limit": [row["ending"] for row in rows].count("step limit"),
+        "limit": endings.count("step limit"),
+        "predicted failures": endings.count("failure"),
+        "actual failures": [row["actual_ending"] for row in rows].count("failure"),
     }
 
 

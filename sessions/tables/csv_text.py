@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from functools import lru_cache
-from operator import call, itemgetter
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any
 
 from sessions.tables.columns import Column, Kind, Row, Table
 
 LINE_END = "\r\n"
+_MOST_REMEMBERED = 8192
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠']|[\t\r]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _NOT_READ_AS_TEXT = re.compile(
@@ -45,28 +46,38 @@ _FORMATS: dict[Kind, Callable[[Any], str]] = {
 }
 
 
-def _formatter(column: Column) -> Callable[[Any], str]:
+class _Cells(dict[Any, str]):
     """Most columns repeat a few values, and a look-up is far quicker than formatting."""
-    write = _FORMATS[column.kind]
-    return lru_cache(maxsize=8192)(lambda value: "" if value is None else write(value))
+
+    def __init__(self, column: Column) -> None:
+        self._write = _FORMATS[column.kind]
+
+    def __missing__(self, value: Any) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        cell = self[value] = "" if value is None else self._write(value)
+        return cell
 
 
 class CsvText:
     def __init__(self, table: Table[Any]) -> None:
         self.header = ",".join(each.name for each in table.columns + table.listed) + LINE_END
         self.line_count = 0
-        self._values = itemgetter(*(column.name for column in table.columns))
-        self._formats = list(map(_formatter, table.columns))
-        self._listed = [(column.name, _formatter(column)) for column in table.listed]
+        self._columns = [(itemgetter(each.name), _Cells(each)) for each in table.columns]
+        self._listed = [(itemgetter(each.name), _Cells(each)) for each in table.listed]
 
-    def lines(self, rows: Iterable[Row]) -> str:
-        lines: list[str] = []
-        for row in rows:
-            start = ",".join(map(call, self._formats, self._values(row)))
-            if self._listed:
-                items = zip(*[map(write, row[name]) for name, write in self._listed], strict=True)
-                lines += map(f"{start},".__add__, map(",".join, items))
-            else:
-                lines.append(start)
+    def lines(self, given: Iterable[Row]) -> str:
+        """A column at a time, which leaves the loops to the interpreter's own code."""
+        rows = list(given)
+        columns = [map(cells.__getitem__, map(value, rows)) for value, cells in self._columns]
+        lines = list(map(",".join, zip(*columns, strict=True)))
+        if self._listed:
+            counts = map(len, map(self._listed[0][0], rows))
+            starts = chain.from_iterable(map(repeat, lines, counts))
+            columns = [
+                map(cells.__getitem__, chain.from_iterable(map(items, rows)))
+                for items, cells in self._listed
+            ]
+            lines = list(map(",".join, zip(starts, *columns, strict=True)))
         self.line_count += len(lines)
         return LINE_END.join([*lines, ""])

@@ -1,10 +1,12 @@
 """Scenarios that a participant steered through: as the agent would, and as themselves."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from statistics import fmean
 
 from engine.grids.board import ACTION_NAMES
 from engine.grids.table import UNREACHABLE
+from sessions.material import Build
 from sessions.tables.columns import (
     AGENT,
     BLOCK,
@@ -22,22 +24,33 @@ from sessions.tables.columns import (
 from sessions.tables.history import History
 
 
-def _with_optimal_steps(history: History, record: str) -> list[Row]:
+@lru_cache(maxsize=8)
+def _optimal_steps(build: Build) -> list[int | None]:
+    fewest = build.table.distances[build.table.starts].tolist()
+    return [None if steps == UNREACHABLE else steps for steps in fewest]
+
+
+@lru_cache(maxsize=8)
+def _failure_costs(build: Build) -> dict[str, list[float]]:
+    return {agent: build.failure_costs(agent).tolist() for agent in build.settings.agents}
+
+
+def _plays(history: History, record: str) -> list[Row]:
+    """Walking into lava is no quick finish: a failure costs the step limit, as a time-out does."""
     rows = history.rows(record)
     if rows:
-        table = history.build.table
-        fewest = table.distances[table.starts].tolist()
+        optimal, limit = _optimal_steps(history.build), history.build.table.layout.step_limit
         for row in rows:
-            optimal = fewest[row["scenario"]]
-            row["optimal_steps"] = None if optimal == UNREACHABLE else optimal
+            row["optimal_steps"] = optimal[row["scenario"]]
+            row["cost"] = limit if row["ending"] == "failure" else row["steps"]
     return rows
 
 
 def _own_plays(history: History) -> list[Row]:
-    rows = _with_optimal_steps(history, "own play")
+    rows = _plays(history, "own play")
     for row in rows:
         optimal = row["optimal_steps"]
-        row["extra_steps"] = None if optimal is None else row["steps"] - optimal
+        row["extra_steps"] = None if optimal is None else row["cost"] - optimal
     return rows
 
 
@@ -48,14 +61,17 @@ def own_extra_steps(history: History) -> float | None:
 
 
 def _predictions(history: History) -> list[Row]:
-    rows, own = _with_optimal_steps(history, "prediction"), own_extra_steps(history)
+    rows, own = _plays(history, "prediction"), own_extra_steps(history)
+    failures = _failure_costs(history.build) if rows else {}
     for row, chances in zip(rows, history.action_probabilities, strict=True):
-        steps, optimal = row["steps"], row["optimal_steps"]
+        steps, cost, optimal = row["steps"], row["cost"], row["optimal_steps"]
+        expected = row["expected_steps"] + failures[row["agent"]][row["scenario"]]
         row["predicted_steps"] = steps
+        row["expected_cost"] = expected
         row["difference"] = row["actual_steps"] - steps
-        row["expected_difference"] = row["expected_steps"] - steps
+        row["expected_difference"] = expected - cost
         row["action_probability"] = sum(chances) / steps if chances else None
-        row["beyond_own_play"] = None if own is None or optimal is None else steps - optimal - own
+        row["beyond_own_play"] = None if own is None or optimal is None else cost - optimal - own
     return rows
 
 
@@ -74,6 +90,7 @@ def _actions(history: History) -> Iterator[Row]:
 
 
 _OPTIMAL = Column("optimal_steps", "integer", "The fewest steps that finish the task from here.")
+_COST = Column("cost", "integer", "Their steps, or the step limit if they ended in failure.")
 _HOW_IT_WENT = (
     Column("ending", "name", "success, failure, or step limit, which counts as that many steps."),
     Column("restarts", "integer", "How often they started again. Only the last try is listed."),
@@ -91,8 +108,10 @@ PREDICTIONS = Table(
         Column("actual_steps", "integer", "The steps of one play by the agent, from the build."),
         EXPECTED_STEPS,
         _OPTIMAL,
-        Column("difference", "integer", "actual_steps - predicted_steps. Above 0 is over-trust."),
-        Column("expected_difference", "number", "expected_steps - predicted_steps."),
+        Column("difference", "integer", "actual_steps - predicted_steps."),
+        _COST,
+        Column("expected_cost", "number", "expected_steps, with a failure as the step limit."),
+        Column("expected_difference", "number", "expected_cost - cost. Above 0 is over-trust."),
         Column(
             "action_probability",
             "number",
@@ -101,7 +120,7 @@ PREDICTIONS = Table(
         Column(
             "beyond_own_play",
             "number",
-            "predicted_steps - optimal_steps - their mean extra_steps in own_plays.",
+            "cost - optimal_steps - their mean extra_steps in own_plays.",
         ),
         *_HOW_IT_WENT,
         Column("play", "integer", "Which of the build's plays gave actual_steps, from 0."),
@@ -120,7 +139,8 @@ OWN_PLAYS = Table(
         SCENARIO,
         Column("steps", "integer", "The participant's actions."),
         _OPTIMAL,
-        Column("extra_steps", "integer", "steps - optimal_steps."),
+        _COST,
+        Column("extra_steps", "integer", "cost - optimal_steps."),
         *_HOW_IT_WENT,
     ),
     _own_plays,

@@ -138,13 +138,35 @@ def test_every_task_and_question_is_analysed_between_groups(cli, between):
     assert compared == {("intentional", "mapped")}
 
 
+def test_walking_into_lava_is_not_a_quick_finish(cli, tmp_path):
+    (tmp_path / "rash.py").write_text("def act(observation):\n    return 2\n")
+    study = 'env = "MiniGrid-LavaGapS5-v0"\nbefore = [{phase = "own"}]' + TINY
+    study = study.replace('A = "A"', f"rash = '{tmp_path / 'rash.py'}:act'")
+    study = study.replace('"intentional"\nbudget = 2', '"none"').replace("= 2", "= 3")
+    folder, table = simulated(tmp_path, study, "--participants", "2", "--player", "perfect")
+    rows, results = table("predictions"), analysis(cli, folder, "--include-scripted")
+    burnt = rows.query("actual_ending == 'failure'")
+    assert len(burnt)
+    assert (burnt.difference < 0).all()
+    assert (rows.expected_difference == 100 - rows.predicted_steps).all()
+    assert cell(results, "expected_difference", "intentional")["participant_mean"] > 90
+    assert results["conditions"]["intentional"]["actual_failures"] == len(burnt)
+    assert any("can end early in failure" in note for note in results["notes"])
+
+    assert main(["simulate", str(folder.path), "--player", "imitator"]) == 0
+    assert cli("export", folder.path, "--out", tmp_path / "2", "--include-scripted").status == 0
+    knowing = pd.read_csv(tmp_path / "2" / "predictions.csv").tail(3)
+    assert "failure" in set(knowing.ending)
+    assert (knowing.expected_difference == 0).all()
+
+
 def test_the_report_is_whole_in_itself(cli, between):
     folder = between[0]
     assert cli("analyze", folder.path, "--include-scripted").status == 0
     page = (folder.path / "report-scripted.html").read_text("utf-8")
     assert not re.search(r"<script|<link|https?://", page)
     assert page.count("<table>") == page.count(f"<small>({SCRIPTED})</small>") > 20
-    figures = re.findall(r'svg\+xml;base64,([^"]+)', page)
+    figures = re.findall(r'<img [^>]*svg\+xml;base64,([^"]+)', page)
     assert len(figures) > 20
     assert all(
         SCRIPTED in "".join(ElementTree.fromstring(b64decode(f)).itertext()) for f in figures
@@ -156,6 +178,8 @@ def test_the_report_is_whole_in_itself(cli, between):
     used = re.findall(r'<svg class="(b\d+)"', page)
     assert len(used) == frames
     assert set(used) == set(re.findall(r"^\.(b\d+)\{", page, re.MULTILINE))
+    boards = re.findall(r"svg\+xml;base64,([^\")]+)\)", page)
+    assert len({ElementTree.canonicalize(b64decode(b).decode()) for b in boards}) > len(boards) / 2
     for fact in (build.digest, "MiniGrid-DoorKey-5x5-v0", "2 seeded variants", "a belief map"):
         assert fact in page
 
@@ -231,7 +255,9 @@ def test_labels_stay_text_in_the_page_and_the_terminal(cli, tmp_path):
     page = (folder.path / "report.html").read_text("utf-8")
     assert label not in page
     assert "&lt;i&gt;[/x]你好&amp;" in page
-    figure = ElementTree.fromstring(b64decode(re.search(r'svg\+xml;base64,([^"]+)', page)[1]))
+    figure = ElementTree.fromstring(
+        b64decode(re.search(r'<img [^>]*svg\+xml;base64,([^"]+)', page)[1])
+    )
     assert label in "".join(figure.itertext())
 
 
