@@ -14,6 +14,7 @@ EVERY_S = 5.0
 LONGEST_DELAY_S = 3600.0  # a study that is never quiet is then held up once
 UNNOTICED_S = 0.1
 REST = 20  # times as long as a scrub took, if it could be noticed
+LONGEST_REST_S = 60.0
 
 
 class Scrubber:
@@ -36,9 +37,10 @@ class Scrubber:
         self._scrub(may_hold_up=True)
 
     def _scrub(self, may_hold_up: bool) -> None:
-        store, began = self._store, time.monotonic()
+        store, began, owed = self._store, time.monotonic(), False
         try:
-            if not store.owes_scrub() or store.scrub(may_hold_up and self._is_time()):
+            owed = store.owes_scrub()
+            if not owed or store.scrub(may_hold_up and self._is_time()):
                 self._clean_at = self._monotonic()
         except UserError as error:
             if error.problem != self._problem:
@@ -46,7 +48,8 @@ class Scrubber:
             self._problem = error.problem
         took, now = time.monotonic() - began, self._monotonic()
         self._due_at = now + EVERY_S
-        self._rested_at = now + min(took * REST, 60) * (took > UNNOTICED_S)
+        if owed and took > UNNOTICED_S:
+            self._rested_at = now + min(took * REST, LONGEST_REST_S)
 
     def _is_time(self) -> bool:
         return self._monotonic() - self._clean_at > LONGEST_DELAY_S or not any(

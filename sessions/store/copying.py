@@ -13,6 +13,7 @@ from engine.errors import UserError
 from engine.progress import progress_bar
 from sessions.definition.reading import read_text
 from sessions.store.database import FILE_NAME, Database
+from sessions.store.locating import post_sign
 from sessions.store.schema import codes, events, metadata, participants, study
 from sessions.store.snapshot import PAGE_ROWS, Snapshot
 from sessions.store.store import Store
@@ -61,6 +62,7 @@ def move_data(store: Store, url: str) -> str:
         now.connection.execute(participants.update().values(holder=None))
         _copy_tables(now, target)
         now.connection.execute(study.update().values(moved_to=target.name))
+    post_sign(store.folder, target)
     return target.name
 
 

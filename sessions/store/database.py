@@ -13,7 +13,6 @@ import sqlalchemy as sa
 from engine.errors import UserError, require_known_format
 from sessions.store import schema
 
-DATABASE_VARIABLE = "TUI_STUDY_DATABASE"
 FILE_NAME = "study.db"
 LOCK_WAIT_S = 30
 ROWS_PER_STATEMENT = 500

@@ -1,6 +1,5 @@
 """Everything that changes a study's data."""
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,8 +13,9 @@ from sessions.definition.reading import read_settings
 from sessions.folder import StudyFolder
 from sessions.seat import Status
 from sessions.store.admission import enrol, enrol_recruit, open_code, take_hold
-from sessions.store.database import DATABASE_VARIABLE, FILE_NAME, Database
+from sessions.store.database import FILE_NAME, Database
 from sessions.store.erasing import erase_rows, is_quick_to_rewrite, rewrite_files
+from sessions.store.locating import DATABASE_VARIABLE, named_url, open_named
 from sessions.store.records import ERASED, Batch, Hold, Loss, Participant
 from sessions.store.schema import codes, participants, study
 from sessions.store.shared import shared_value
@@ -44,9 +44,10 @@ class Store:
         self._utc = utc
         self._quota = folder.settings.recruitment.quota
         self._partly_scrubbed = 0  # erasures that have left the small tables
-        in_settings = folder.settings.server.database
-        self.url = (os.environ.get(DATABASE_VARIABLE) or in_settings or "") if url is None else url
-        self.database = Database(self.url or folder.data / FILE_NAME)
+        self.url = named_url(folder) if url is None else url
+        self.database = (
+            open_named(folder) if url is None else Database(url or folder.data / FILE_NAME)
+        )
         try:
             with self.database.reading() as connection:
                 self._study_row(connection, study.select())

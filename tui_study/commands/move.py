@@ -1,5 +1,3 @@
-import os
-
 from engine.errors import UserError
 from tui_study.commands.options import Json, StudyDir
 from tui_study.commands.output import print_json
@@ -24,9 +22,10 @@ def move(dir: StudyDir, *, to: str | None = None, json: Json = False) -> None:
     from sessions.store import DATABASE_VARIABLE, Store
     from sessions.store.copying import move_data
     from sessions.store.database import FILE_NAME
+    from sessions.store.locating import named_url
 
     folder = StudyFolder(dir)
-    url = to or os.environ.get(DATABASE_VARIABLE) or folder.settings.server.database
+    url = to or named_url(folder)
     old_file = folder.data / FILE_NAME
     if not url:
         raise UserError("No database is named.", f"Give --to URL, or set {DATABASE_VARIABLE}.")

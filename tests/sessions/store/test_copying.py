@@ -77,7 +77,7 @@ def test_moving_keeps_the_digest_the_codes_and_the_host_key(folder, postgres, cl
         assert PASSWORD not in result.out
         with pytest.raises(UserError, match="has moved"):
             old.claim(midway)  # a server that was left running
-    assert "has moved" in cli("audit", folder.path).err
+    assert "data is in PostgreSQL" in cli("audit", folder.path).err
 
     with Store(folder, url) as new:
         assert audit(new, digest).faults == []
@@ -93,3 +93,23 @@ def test_moving_onto_another_study_changes_neither(folder, other_folder, postgre
         assert "already holds" in cli("move", folder.path, "--to", url).err
         assert ours.participants() + theirs.participants() == people
         arrive(ours)
+
+
+def test_a_forgotten_url_does_not_start_a_second_store(folder, postgres, cli, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TUI_STUDY_DATABASE", postgres.new_database())
+        assert cli("invite", folder.path).status == 0
+    for command in ("invite", "audit"):
+        result = cli(command, folder.path)
+        assert (result.status, result.out) == (2, "")
+        assert "data is in PostgreSQL" in result.err
+    assert not any(PASSWORD in path.read_text() for path in folder.data.iterdir())
+
+
+def test_a_url_does_not_hide_data_that_was_never_moved(folder, postgres, cli, monkeypatch):
+    code = cli("invite", folder.path).out.strip()
+    monkeypatch.setenv("TUI_STUDY_DATABASE", postgres.new_database())
+    assert "tui-study move" in cli("invite", folder.path).err
+    assert cli("move", folder.path).status == 0
+    with Store(folder) as moved:
+        moved.check_code(code)

@@ -123,40 +123,33 @@ async def test_withdrawing_while_the_server_writes_erases_one_and_loses_nobody_e
 async def test_a_large_store_is_not_rewritten_under_people_at_work(store, monkeypatch, then):
     monkeypatch.setattr(erasing, "QUICK_BYTES", 0)
     code, person = crowd(store)
+    monkeypatch.setattr(scrubbing, "EVERY_S", 0)
+    monkeypatch.setattr(scrubbing, "REST", 0)
     now = 0.0
-    clock = Clock(lambda: now, time.time)
-    with Store(store.folder) as elsewhere:
-        async with (
-            Journal(store, clock, held_key_s=0, heartbeat_s=0.02, slow_s=60) as journal,
-            Journal(elsewhere, heartbeat_s=0.05, slow_s=60) as other_server,
-        ):
-            other_server._scrubber.after_commit = lambda erased: None
-            stayer = await other_server.connect(*store.invite(1), "direct", "screen")
-            await stayer.settled()
+    stayer = Recording(store.folder, arrive(store))  # as on another server
+    with Store(store.folder, utc=lambda: 1e9) as store:
+        store.append([stayer.batch(connected=True)])
+        clock = Clock(lambda: now, time.time)
+        async with Journal(store, clock, held_key_s=0, heartbeat_s=0.02, slow_s=60) as journal:
             leaver = await journal.connect(code, "direct", "screen")
             for key in ("tab", "w", "e"):
                 assert leaver.press(key)
                 await leaver.settled()
             assert store.find(person.id).status is Status.WITHDRAWN
-            for _ in range(3):
-                now += 100
-                await asyncio.sleep(0.1)
-            assert store.owes_scrub()
-            await until(lambda: store.scrub(may_hold_up=False) or store._partly_scrubbed)
             files = stored_bytes(store)
             assert f"{MARKER}-recruit".encode() not in files
             if store.database.is_sqlite:
                 assert files.count(MARKER.encode()) < 50  # of over 1,500
+            await asyncio.sleep(0.2)
+            assert store.owes_scrub()
 
             if then == "they leave":
-                await stayer.close()
+                store.append([stayer.batch(connected=False)])
             else:
-                now += scrubbing.LONGEST_DELAY_S
-            while store.owes_scrub():
-                now += 10 * (now < 3000 or then != "they leave")
-                await asyncio.sleep(0.05)
+                now += scrubbing.LONGEST_DELAY_S + 1
+            await until(lambda: not store.owes_scrub())
             assert MARKER.encode() not in stored_bytes(store)
-    assert audit(store).faults == []
+        assert audit(store).faults == []
 
 
 @in_loop
