@@ -15,18 +15,18 @@ from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
 
-from benchmarks.results import Result, report
-from benchmarks.serving import (
+from benchmarks.crowd import (
     CROWD,
     Crowd,
     Person,
     Steerer,
     press_keys,
     require_all_stored,
-    steering,
 )
+from benchmarks.results import Result, report
 from sessions.store import Store
 from tests.browsing import WebServer, websocket
+from tests.serving import steering
 from tests.studies import make_study
 
 ROWS = (

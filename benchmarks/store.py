@@ -8,6 +8,9 @@ Audit: the `audit` command on scripted `thesis` studies of 15 and 150 participan
 1,000 with `--full` (about five minutes). No other study runner has an audit, so the peer for time
 is the same audit in one process. For growth it is the smaller study: a ratio near 1 means linear
 time and flat memory. Memory is the peak of that one process.
+
+Erasure: how long writes are held up when one of the larger study's participants withdraws while
+others are at work. The peer is the rewrite of the whole database, which waits for a quiet moment.
 """
 
 import asyncio
@@ -119,13 +122,23 @@ def _auditing(store: Store, few: int) -> list[Result]:
     ]
 
 
+def _erasing(store: Store) -> Result:
+    everyone, times_ms = store.participants(), []
+    for participant, may_hold_up in zip(everyone, (False, True), strict=False):
+        began = time.perf_counter()
+        store.withdraw(participant.id)
+        store.scrub(may_hold_up)
+        times_ms.append((time.perf_counter() - began) * 1000)
+    return Result(f"Erase one of {len(everyone)}: writes held up", "ms", *times_ms, "a rewrite")
+
+
 def measure(full: bool = False) -> list[Result]:
     with (
         tempfile.TemporaryDirectory() as scratch,
         _thesis(Path(scratch, "saving")) as saving,
         _thesis(Path(scratch, "auditing")) as auditing,
     ):
-        return [_saving(saving), *_auditing(auditing, 100 if full else 15)]
+        return [_saving(saving), *_auditing(auditing, 100 if full else 15), _erasing(auditing)]
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
 """A served study's browser door, a real Chromium, and a bare websocket."""
 
 import json
-import os
 import re
 import shutil
 import time
 from contextlib import asynccontextmanager, contextmanager
 
 import aiohttp
-import pytest
 from playwright.sync_api import sync_playwright
 
 from sessions.protocol.phases.tutorial import best_action
+from tests.programs import needed
 from tests.serving import PATIENCE_S, Server
 from tui_study.simulating.screen_reading import read_screen
 
@@ -39,12 +38,6 @@ class WebServer(Server):
         self.url, self.web_port = re.findall(r"(http://\S+:(\d+)/)#CODE", self.output)[-1]
         self._command[-1] = self.web_port
         return self
-
-
-def needed(name):
-    if (program := shutil.which(name)) is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name} on the PATH")
-    return program
 
 
 @contextmanager

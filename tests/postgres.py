@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import lacking
+
 PASSWORD = "not-for-any-log-7731"
 
 
@@ -90,8 +92,7 @@ class Postgres:
 def postgres():
     programs = find_programs()
     if programs is None or find_spec("psycopg") is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("needs PostgreSQL's pg_ctl and the postgres extra")
+        lacking("PostgreSQL's pg_ctl and the postgres extra")
     server = Postgres(programs)
     try:
         server.start()

@@ -1,6 +1,5 @@
 """A real `tui-study serve` on loopback, and terminals that connect to it."""
 
-import asyncio
 import os
 import re
 import subprocess
@@ -15,7 +14,7 @@ import pyte
 
 from sessions.recording import Recording
 from sessions.scripted import Model, play
-from tests.stored import events_of
+from tests.stored import events_of, until
 from tui_study.serving.keys import key_bytes
 
 PATIENCE_S = 60
@@ -105,14 +104,6 @@ def invite_at(store, reached, count=1):
         batches.append(recording.batch())
     assert store.append(batches) == {}
     return codes
-
-
-async def until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + PATIENCE_S / 3
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"Timed out.\n{describe()}"
-        await asyncio.sleep(0.005)
-    return found
 
 
 class Display:

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import subprocess
+import time
 from pathlib import Path
 
 from sessions.codes import StudyFull
@@ -115,7 +116,9 @@ def in_loop(test):
     return run
 
 
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.005)
+async def until(condition, describe=lambda: ""):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"Timed out.\n{describe()}"
+        await asyncio.sleep(0.005)
+    return found

@@ -7,7 +7,8 @@ from collections import defaultdict
 
 from sessions.seat import Status
 from sessions.store import Store
-from tests.serving import Server, until
+from tests.serving import Server
+from tests.stored import until
 from tests.studies import EVERYTHING, TINY, make_study
 from tui_study.simulating.cast import Cast
 from tui_study.simulating.over_ssh import Visitors

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.serving import Display, until
+from tests.serving import Display
+from tests.stored import until
 from tui_study.serving.keys import key_bytes
 
 ROOT = Path(__file__).parents[2]

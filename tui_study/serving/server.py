@@ -1,7 +1,6 @@
 """One server process: a journal, a gate, and doors on sockets that are already listening."""
 
 import asyncio
-import gc
 import logging
 import signal
 import socket
@@ -17,6 +16,7 @@ from engine.errors import UserError
 from sessions.folder import StudyFolder
 from sessions.live import Journal
 from sessions.store import Store
+from tui_study.serving.garbage import pace_collections
 from tui_study.serving.gate import Gate
 from tui_study.serving.limits import Limits
 
@@ -101,8 +101,8 @@ async def _serve(
         gate = Gate(journal, limits)
         for door in doors:
             await opened.enter_async_context(door.open(gate))
-        gc.freeze()  # a full collection stops everyone, and need not visit the libraries
-        gc.set_threshold(700)  # Python's own again, so that closed apps are freed soon
+        pacing = asyncio.create_task(pace_collections(lambda: len(journal.sessions)))
+        opened.callback(pacing.cancel)
         on_ready()
         await stop.wait()
         log.info("Stopping; %d connected", len(journal.sessions))

@@ -31,9 +31,9 @@ def ssh_door(store):
     """`async with ssh_door(**limits) as (port, gate)`: the SSH door, in this process."""
 
     @asynccontextmanager
-    async def opened(**limits):
+    async def opened(clock=None, **limits):
         with listen("127.0.0.1", 0) as listener:
-            async with Journal(store) as journal:
+            async with Journal(store, clock, slow_s=60) as journal:
                 gate = Gate(journal, Limits(**limits))
                 async with SshDoor(listener).open(gate):
                     yield listener.getsockname()[1], gate

@@ -1,6 +1,7 @@
 import pytest
 
-from benchmarks.serving import OURS, PLAIN, Steerer, press_keys, require_all_stored, served
+from benchmarks.crowd import Steerer, press_keys, require_all_stored, served
+from benchmarks.serving import OURS, PLAIN
 from tests.serving import steering
 from tests.stored import in_loop
 

@@ -5,6 +5,7 @@ import gc
 import sys
 import time
 from contextlib import AsyncExitStack
+from itertools import pairwise
 
 import asyncssh
 import pytest
@@ -12,9 +13,10 @@ import pytest
 from sessions.codes import WrongCode
 from sessions.live import PAUSED_NOTICE, Ending, Journal
 from sessions.store import StoreError
-from tests.serving import Client, connect, inputs, invite_at, steering, until, visit
-from tests.stored import in_loop, with_quota
+from tests.serving import Client, connect, inputs, invite_at, steering, visit
+from tests.stored import in_loop, until, with_quota
 from tui_study.screens.widget import PageWidget
+from tui_study.serving.garbage import pace_collections
 from tui_study.serving.gate import Busy, Gate
 from tui_study.serving.hosting import HostedApp
 from tui_study.serving.limits import Limits
@@ -139,7 +141,7 @@ async def test_a_full_study_says_so(store, ssh_door):
 @in_loop
 async def test_connections_that_never_start_are_limited_and_closed(store, ssh_door):
     (code,) = store.invite(1)
-    async with ssh_door(arrivals=1, arrival_s=1.5) as (port, _):
+    async with ssh_door(arrivals=1, arrival_s=3) as (port, _):
         async with connect(port, code) as loitering:
             with pytest.raises(asyncssh.DisconnectError, match="server is busy"):
                 await connect(port, code)
@@ -151,11 +153,11 @@ async def test_connections_that_never_start_are_limited_and_closed(store, ssh_do
 @in_loop
 async def test_idle_time_counts_from_the_last_key(store, ssh_door):
     (code,) = invite_at(store, steering)
-    async with ssh_door(idle_s=1, round_trip_s=0.1) as (port, _), visit(port, code) as client:
+    async with ssh_door(idle_s=2, round_trip_s=0.1) as (port, _), visit(port, code) as client:
         await client.sees("steps so far")
         for _ in range(6):
             client.press("n")
-            await asyncio.sleep(0.2)
+            await asyncio.sleep(0.45)
         await client.is_closed()
     assert "Nothing was typed for a long time" in client.text
     assert len(inputs(store, code, "act")) == 6
@@ -305,3 +307,44 @@ async def test_memory_stays_flat_over_200_visits(store, ssh_door):
             counts.append(len(gc.get_objects()))
         assert sum(isinstance(each, HostedApp) for each in gc.get_objects()) <= 1
     assert counts[1] - counts[0] < 180 * 20  # one app is thousands of objects
+
+
+@in_loop
+async def test_a_growing_crowd_causes_no_full_collection_and_an_empty_server_does():
+    def full_collections():
+        return gc.get_stats()[2]["collections"]
+
+    people, thresholds = 500, gc.get_threshold()
+    pacing = asyncio.create_task(pace_collections(lambda: people))
+    try:
+        await asyncio.sleep(0)
+        gc.collect()
+        before = full_collections()
+        crowd = [[] for _ in range(people * 2500)]  # about as many objects as their apps have
+        assert full_collections() == before
+        del crowd
+        people = 0
+        await until(lambda: full_collections() > before)
+    finally:
+        pacing.cancel()
+        gc.unfreeze()
+        gc.set_threshold(*thresholds)
+
+
+@in_loop
+async def test_a_long_line_of_plain_commands_lets_others_have_turns(store, ssh_door):
+    (code,) = invite_at(store, lambda view: view.tick_after)
+    async with (
+        ssh_door(burst_bytes=10_000) as (port, gate),
+        visit(port, code, term=None) as client,
+    ):
+        await until(lambda: client.received.endswith(b"> "))
+        (live,) = gate.journal.sessions
+        counts = [live.batch().events]
+        client.press("r " * 100, "\n")
+        client.channel.write_eof()
+        while not client.closed:
+            await asyncio.sleep(0)
+            counts.append(live.batch().events)
+    assert counts[-1] - counts[0] > 200
+    assert max(after - before for before, after in pairwise(counts)) < 10

@@ -5,7 +5,6 @@ import fcntl
 import os
 import pty
 import re
-import shutil
 import socket
 import struct
 import subprocess
@@ -19,16 +18,13 @@ import pytest
 from sessions.protocol.session import Session
 from sessions.scripted import Model
 from sessions.store import Store
-from tests.serving import Display, Server, inputs, invite_at, steering, until, visit
-from tests.stored import in_loop
+from tests.programs import needed
+from tests.serving import Display, Server, inputs, invite_at, steering, visit
+from tests.stored import in_loop, until
 from tests.studies import make_study
 from tui_study.screens.page import lay_out
 from tui_study.serving.host_key import FILE_NAME, host_key
 from tui_study.serving.keys import key_bytes
-
-needs_ssh = pytest.mark.skipif(
-    not (shutil.which("ssh") or os.environ.get("CI")), reason="needs the OpenSSH client"
-)
 
 
 def ssh_command(server, store, code):
@@ -75,10 +71,10 @@ def in_a_terminal(command):
         os.close(far)
 
 
-@needs_ssh
 @in_loop
 async def test_openssh_through_a_whole_study(store, cli):
     """A second session here says what every screen must show, and a model what to press."""
+    needed("ssh")
     (code,) = store.invite(1, scripted=True)
     with Server(store.folder.path) as server:
         refused = subprocess.run(

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from tests.serving import Display, inputs, invite_at, steering, until, visit
-from tests.stored import events_of, in_loop
+from sessions.live import Clock
+from tests.serving import Display, inputs, invite_at, steering, visit
+from tests.stored import events_of, in_loop, until
 from tui_study.screens.page_app import PageApp
 from tui_study.serving.colours import colours_of
 from tui_study.serving.driver import StreamApp
@@ -151,11 +152,13 @@ async def test_ascii_mode_is_offered_first_and_sends_only_ascii(store, ssh_door)
 async def test_a_held_enter_passes_one_screen(store, ssh_door):
     (code,) = invite_at(store, lambda view: "That took" in "".join(view.text))
     before = len(inputs(store, code, "next"))
-    async with ssh_door() as (port, _), visit(port, code) as client:
+    now = 0.0  # the session's own clock, since a busy machine may stretch the real gaps
+    async with ssh_door(Clock(lambda: now)) as (port, _), visit(port, code) as client:
         await client.sees("That took")
         for _ in range(30):
             client.press("enter")
             await asyncio.sleep(0.03)
+            now += 0.03
         await client.sees("Round 2 of 2")
     assert len(inputs(store, code, "next")) == before + 1
 

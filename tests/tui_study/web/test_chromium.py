@@ -11,7 +11,8 @@ import pytest
 
 from sessions.seat import Status
 from sessions.store import Store
-from tests.browsing import Tab, WebServer, chromium, needed
+from tests.browsing import Tab, WebServer, chromium
+from tests.programs import needed
 from tests.serving import invite_at, visit
 from tests.stored import events_of, in_loop
 from tests.studies import TINY, make_study

@@ -13,8 +13,8 @@ from sessions.recording import replayed
 from sessions.scripted import Model
 from sessions.store import Store, StoreError
 from tests.browsing import WebServer, news, websocket
-from tests.serving import Display, invite_at, until
-from tests.stored import events_of, in_loop, rebuilt, with_setting
+from tests.serving import Display, invite_at
+from tests.stored import events_of, in_loop, rebuilt, until, with_setting
 from tests.studies import TINY, make_study, press
 from tests.watching import steering
 from tui_study.serving.gate import Gate
@@ -39,7 +39,7 @@ def store(tmp_path):
 async def door(store, proxies=(), **limits):
     listener = listen("127.0.0.1", 0)
     async with (
-        Journal(store, held_key_s=0) as journal,
+        Journal(store, held_key_s=0, slow_s=60) as journal,
         WebDoor(listener, tuple(map(ip_network, proxies))).open(Gate(journal, Limits(**limits))),
     ):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
