@@ -72,10 +72,12 @@ class Predictor:
 
     def steps(self, start: Board, block: Block) -> int:
         table = self.build.table
-        state, limit = _state_numbers(table)[start], table.layout.step_limit
+        # Where each scenario is listed apart, the same board may also stand in another one.
+        scenario = [table.board(state) for state in table.starts].index(start)
+        state, limit = table.starts[scenario], table.layout.step_limit
         steps = limit if table.distances[state] == UNREACHABLE else float(table.distances[state])
         if self.kind == "imitator":
-            steps = self.build.expected_steps(block.agent, table.starts.tolist().index(state))
+            steps = self.build.expected_steps(block.agent, scenario)
         steps += self.extra_steps.get(block.condition, 0) + self.rng.gauss(0, self.kind == "noisy")
         return min(max(round(steps), 1), limit)
 

@@ -87,6 +87,15 @@ def test_participants_are_shown_no_clip_without_a_step(cli, tmp_path):
     assert all(clip.actions for clip in clips)
 
 
+def test_a_study_runs_in_a_world_whose_scenarios_share_boards(cli, tmp_path):
+    settings = TINY.replace("budget = 2", "budget = 2\nepisodes = 5")
+    settings += '[[block]]\nphase = "estimate"\nscenarios = 12\n'
+    assert build_with(cli, tmp_path, 'env = "MiniGrid-MemoryS7-v0"\n' + settings).status == 0
+    table = StudyFolder(tmp_path).current_build().table
+    assert len({row.tobytes() for row in table.rows}) < len(table.rows)
+    assert cli("simulate", tmp_path, "--participants", 6).status == 0
+
+
 def test_an_altered_or_newer_build_is_refused(cli, tmp_path):
     folder = make_study(tmp_path)
     build = folder.current_build()

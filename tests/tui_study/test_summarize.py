@@ -73,3 +73,12 @@ def test_compare_scores_at_equal_steps_and_draws_the_figure(cli, tmp_path):
         errors = [each["viewers"]["rules"]["action_error"] for each in (calibrated, intentional)]
         assert errors[0] < errors[1]
         assert f"{errors[0]:.3f}" in report.out
+
+
+@pytest.mark.filterwarnings("error:constrained_layout")
+def test_the_figure_keeps_its_layout_where_scores_have_no_meaning(cli, tmp_path):
+    (tmp_path / "idle.py").write_text("def act(seen): return 6")
+    agents = f"{tmp_path / 'idle.py'}:act", "expert"
+    options = "--methods", "intentional", "sampled", "--seeds", 1, "--episodes", 5
+    assert cli("compare", *agents, *options, "--out", tmp_path / "scores").status == 0
+    assert (tmp_path / "scores" / "comparison.png").stat().st_size > 10_000

@@ -31,7 +31,7 @@ def _cells(pace: dict[str, Any]) -> list[str]:
     implied = f"{known[0]:.1f} to {known[-1]:.1f}" if known else ""
     if len(known) < len(pace["implied_steps"]):
         implied = f"{known[0]:.1f} to no progress" if known else "no progress"
-    true = "unknown" if pace["true_steps"] is None else f"{pace['true_steps']:.1f}"
+    true = "no progress" if pace["true_steps"] is None else f"{pace['true_steps']:.1f}"
     return [
         pace["agent"],
         pace["condition"],

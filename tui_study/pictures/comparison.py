@@ -22,7 +22,8 @@ def _panel(
 ) -> None:
     for row, result in enumerate(comparison.methods.values()):
         values = [value for run in result.runs if (value := score(run)) is not None]
-        axes.plot(values, [row] * len(values), "o", color=_DOT, alpha=0.5, clip_on=False)
+        if values:  # an empty line that is not clipped would wreck the layout
+            axes.plot(values, [row] * len(values), "o", color=_DOT, alpha=0.5, clip_on=False)
         if missing := len(result.runs) - len(values):
             place = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "bottom"}
             axes.text(0.99, row, f"{missing} n/a", fontsize=8, color="0.35", **place)
@@ -57,6 +58,9 @@ def write_comparison(path: Path, comparisons: Mapping[str, Comparison], title: s
             pace.xaxis.set_minor_formatter(NullFormatter())
         for axes in (idle, coverage):
             axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.set_xlim(0, 1)
+        if least > most:  # no summary shows progress
+            pace.set_xticks([])
         pace.set_yticks(range(len(each.methods)), list(each.methods))
         pace.set_ylim(len(each.methods) - 0.5, -0.5)
         sampled = "" if each.exact else " (sampled)"
