@@ -82,21 +82,6 @@ def pair_visits(
     return visits
 
 
-def _branches(table: Table) -> tuple[Ints, Floats]:
-    successors = table.successors[..., None]
-    return successors, table.running[successors].astype(float)
-
-
-def expected_visits(
-    table: Table, probabilities: Floats, state: int, action: int | None, gamma: float
-) -> Floats:
-    """The model-based map, by state and action. With no action, the policy chooses the first."""
-    if not table.running[state]:
-        return np.zeros(probabilities.shape)
-    limit = table.layout.step_limit
-    return pair_visits(*_branches(table), probabilities, state, action, gamma, limit)
-
-
 def cell_numbers(rows: Bytes, layout: Layout) -> Ints:
     """Where the agent stands, column by column."""
     return rows[..., X].astype(np.int64) * layout.height + rows[..., Y]
@@ -159,7 +144,9 @@ def _model_cells(table: Table, probabilities: Floats, starts: Ints) -> Floats:
     """One factorisation serves every start."""
     layout = table.layout
     probabilities = probabilities * table.running[:, None]
-    states, matrix = _reachable_chain(*_branches(table), probabilities, starts)
+    branches = table.successors[..., None]
+    chances = table.running[branches].astype(float)
+    states, matrix = _reachable_chain(branches, chances, probabilities, starts)
     arrivals = np.zeros((len(states), layout.width * layout.height))
     cells = cell_numbers(table.rows, layout)[table.successors[states]]
     np.add.at(arrivals, (np.arange(len(states))[:, None], cells), probabilities[states])

@@ -5,8 +5,6 @@ from engine.summaries.grid_subject import GridSubject
 from engine.summaries.settings import SummarySettings
 from engine.summaries.summary import Summary, summarize_subject
 
-__all__ = ["Summary", "summarize"]
-
 
 def summarize(behaviour: Behaviour, settings: SummarySettings, seed: int = 0) -> Summary:
     """One seed plays the same episodes, and so gives the same MDP, whatever the method."""

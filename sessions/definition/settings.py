@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from engine.grids import DEFAULT_ENV
-from engine.summaries.settings import METHOD_NAMES, SummarySettings
+from engine.summaries.settings import LIMITS, METHOD_NAMES, SummarySettings
 from sessions.definition.section import AnyCase, Name, Section, Text
 from sessions.protocol.phases import AnyPhase, PhaseSettings
 from sessions.protocol.phases.questions import Question, QuestionsSettings
@@ -25,7 +25,7 @@ class Condition(Section):
     budget: int = Field(10, ge=1, le=50)
     context: int = Field(2, ge=0, le=6)
     threshold: Annotated[float, Field(ge=0, le=1)] | Annotated[Literal["auto"], AnyCase] = "auto"
-    steps: int | None = Field(None, ge=1, le=5000)
+    steps: int | None = Field(None, ge=1, le=LIMITS["steps"][1])
     episodes: int = Field(1000, ge=1, le=100_000)
     extraction: Annotated[Literal["sampled", "exact"], AnyCase] = "sampled"
     importance: Annotated[Literal["worst", "second"], AnyCase] = "worst"

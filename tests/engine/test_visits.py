@@ -9,7 +9,7 @@ from engine.behaviour import Behaviour, expected_steps, transition_matrix
 from engine.errors import UserError
 from engine.grids.layout import X, Y
 from engine.grids.world import World
-from engine.visits import expected_visits, intended_route, route_kind
+from engine.visits import intended_route, pair_visits, route_kind
 
 
 @dataclass
@@ -23,6 +23,12 @@ class Fixed:
 
 def shortest_way(table):
     return np.eye(7)[table.distances[table.successors].argmin(axis=1)]
+
+
+def expected_visits(table, policy, state, action, gamma):
+    after = table.successors[..., None]
+    chances = table.running[after].astype(float)
+    return pair_visits(after, chances, policy, state, action, gamma, table.layout.step_limit)
 
 
 @settings(max_examples=10)
