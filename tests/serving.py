@@ -101,6 +101,7 @@ def invite_at(store, reached, count=1):
             if reached(session.view()):
                 break
             recording.apply(given, at_ms)
+        assert reached(session.view()), "the study ended before that view"
         batches.append(recording.batch())
     assert store.append(batches) == {}
     return codes

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from sessions.live import Clock
+from sessions.protocol.asking import WHOLE_ANSWER
 from tests.serving import Display, inputs, invite_at, steering, visit
 from tests.stored import events_of, in_loop, until
 from tui_study.screens.page_app import PageApp
@@ -221,7 +222,7 @@ async def test_plain_text_without_a_usable_terminal(store, ssh_door, term):
     assert b"\x1b" not in client.received
     assert (b"fine!\b \b\r\n" in client.received) == bool(term)  # the echo
     assert (b"\r" in client.received) == bool(term)
-    assert inputs(store, code, "type") == ["fine"]
+    assert inputs(store, code, WHOLE_ANSWER) == ["fine"]
     assert notes(store, code, "connect")[0]["mode"] == "plain"
     completion = store.find(code).seat.completion_code
     assert client.received.decode().rstrip().endswith(f"Your completion code: {completion}")
