@@ -23,6 +23,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -66,7 +67,7 @@ def our_agent_seconds() -> tuple[float, float]:
         return summarize(Behaviour(world, load_agent(str(FOLDER / name), world)), SETTINGS)
 
     making, world = timed(World)
-    first, *further = (timed(lambda name=name: summary(name))[0] for name in "ABC")
+    first, *further = (timed(partial(summary, name))[0] for name in "ABC")
     return making + first, float(np.mean(further))
 
 

@@ -9,6 +9,7 @@ from engine.grids.board import ACTION_COUNT, Outcome
 from engine.grids.layout import OUTCOME
 from engine.grids.table import NotListable, Table, require_room
 from engine.grids.world import World, reset_seeds, tally
+from engine.progress import progress_bar
 
 _MOST_STATES_TO_SOLVE = 30_000  # stepping Minigrid through more keeps a user waiting
 # After a few starts, a world is refused if it would not fit even with the others this much smaller.
@@ -32,14 +33,16 @@ def scenario_table(
     seeds = np.array(reset_seeds(count, rng))
     first, numbers = distinct_rows(np.stack([world.reset(env, int(seed)) for seed in seeds]))
     rows, successors, starts = [], [], [0]
-    for seed in seeds[first].tolist():
-        reached, leads_to = _explore_by_minigrid(world, env, seed, starts[-1], until_solved)
-        rows.append(reached)
-        successors.append(leads_to + starts[-1])
-        starts.append(starts[-1] + len(reached))
-        listed, done = starts[-1], len(rows)
-        if not until_solved and done >= _STARTS_TO_JUDGE_SIZE:
-            require_room(int(listed + _HOPE * listed / done * (len(first) - done)), len(reached[0]))
+    with progress_bar("Listing", len(first), "starts") as bar:
+        for done, seed in enumerate(seeds[first].tolist(), 1):
+            reached, leads_to = _explore_by_minigrid(world, env, seed, starts[-1], until_solved)
+            rows.append(reached)
+            successors.append(leads_to + starts[-1])
+            starts.append(listed := starts[-1] + len(reached))
+            if not until_solved and done >= _STARTS_TO_JUDGE_SIZE:
+                to_come = int(_HOPE * listed / done * (len(first) - done))
+                require_room(listed + to_come, len(reached[0]))
+            bar.update(1)
     return Table(
         world.layout,
         np.concatenate(rows),

@@ -68,6 +68,7 @@ def require_room(states: int, row_bytes: int) -> None:
 
 def explore(starts: Bytes, step: Callable[[Bytes, Ints], Bytes]) -> tuple[Bytes, Ints]:
     """Every state reachable from distinct starts, which come first, and its successors."""
+    require_room(*starts.shape)
     numbers = RowNumbers()
     numbers.of(starts)
     levels, successors = [starts], []
