@@ -3,6 +3,7 @@
 import csv
 
 from sessions.events import note
+from sessions.protocol.asking import WHOLE_ANSWER
 from sessions.recording import Recording
 from sessions.scripted import Model, play
 from sessions.seat import Status
@@ -52,8 +53,7 @@ def take_part(
             if stop and stop(session):
                 break
             if typed is not None and session.view().text == ("Anything else?",):
-                recording.apply(Input("type", typed), at_ms * slow)
-                given = Input("next")
+                given = Input(WHOLE_ANSWER, typed)
             recording.apply(given, at_ms * slow)
         assert stop or session.status is not Status.ACTIVE
         store.append([recording.batch()])

@@ -104,8 +104,8 @@ def _failures(gathered: Gathered) -> Iterator[str]:
     builds = gathered.builds
     if predicted or any(b.failure_costs(a).any() for b in builds for a in b.settings.agents):
         yield (
-            f"A round can end early in failure: {predicted:,} predictions did, and {actual:,} of "
-            "the agents' plays beside them. The expected difference and the measures made from it "
+            f"A round can end early in failure. Predictions that did: {predicted:,}. Plays by the "
+            f"agents: {actual:,}. The expected difference and the measures made from it "
             "count a failure as the step limit. The average difference, the absolute error and the "
             "estimates count only the steps taken, so a failure looks quick in them."
         )

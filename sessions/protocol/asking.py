@@ -14,6 +14,8 @@ UP = Control(("up", "u"), "up", Input("move", -1))
 DOWN = Control(("down", "d"), "down", Input("move", 1))
 CONFIRM = Control(("enter",), "confirm", NEXT)
 ERASE = Control(("backspace",), "erase", Input("erase"))
+WHOLE_ANSWER = "answer"  # an input that types and confirms a line at once
+SEND_IT = "To send this answer, press Enter again. Or carry on typing."
 _LEAVE_EMPTY = "To leave this empty, press Enter again."
 
 
@@ -90,13 +92,15 @@ def picker(wording: Sequence[str]) -> Picker:
 
 class TextEntry(Asking):
     takes_text = True
+    has_lines = True
     longest = 2000
 
     def __init__(self, prompt: Sequence[str], required: bool = True) -> None:
         super().__init__(prompt)
         self.required = required
         self.draft = ""
-        self.complaint = ""
+        self.notice = ""
+        self.times_asked = 0
 
     @property
     def answer(self) -> Any:
@@ -109,25 +113,38 @@ class TextEntry(Asking):
         return (ERASE, CONFIRM)
 
     def apply(self, given: Input) -> bool:
-        asked, self.complaint = self.complaint == _LEAVE_EMPTY, ""
+        asked, self.notice = self.notice in (_LEAVE_EMPTY, SEND_IT), ""
         if given == NEXT:
-            # Asking again keeps a held Enter from skipping an optional question.
-            self.complaint = self.problem() or ("" if self.draft or asked else _LEAVE_EMPTY)
-            return not self.complaint
+            self.notice = self.problem() or ("" if asked else self._ask_again())
+            return not self.notice
         if given.kind == "erase":
             self.draft = self.draft[:-1]
-        elif len(self.draft) + len(str(given.value)) > self.longest:
-            self.complaint = f"An answer can have at most {self.longest} characters."
-        else:
-            self.draft += str(given.value)
-        return False
+            return False
+        whole = given.kind == WHOLE_ANSWER
+        kept = "" if whole else self.draft + " " * (asked and bool(self.draft))
+        if len(draft := kept + str(given.value)) > self.longest:
+            self.notice = f"An answer can have at most {self.longest} characters."
+            return False
+        self.draft = draft
+        if whole and (problem := self.problem()):
+            self.draft, self.notice = "", problem
+        return whole and not self.notice
+
+    def _ask_again(self) -> str:
+        """A held Enter must not skip a question. Nor may an Enter meant as a new line end one:
+        the rest of the text would be lost, and its letters would work the next screen's keys."""
+        if self.draft and not self.has_lines:
+            return ""
+        self.times_asked += 1
+        return SEND_IT if self.draft else _LEAVE_EMPTY
 
     def view(self, screen: str, title: str) -> View:
-        screen += " empty" * (self.complaint == _LEAVE_EMPTY)
-        return View(screen, title, self.prompt, entry=self.draft, notice=self.complaint)
+        screen += f" {self.times_asked}"
+        return View(screen, title, self.prompt, entry=self.draft, notice=self.notice)
 
 
 class NumberEntry(TextEntry):
+    has_lines = False
     longest = 20
 
     def __init__(self, prompt: Sequence[str], least: float, most: float, required: bool = True):

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from sessions.events import NOTE
 from sessions.material import Build
+from sessions.protocol.asking import WHOLE_ANSWER
 from sessions.protocol.endings import ending
 from sessions.protocol.phase import Record
 from sessions.protocol.phases.consent import other_look
@@ -97,7 +98,7 @@ class Session:
         in_phase = not self._menu and self.status == Status.ACTIVE
         if given == TICK:
             return in_phase and self._phase.tick_after() is not None
-        if given.kind == "type":
+        if given.kind in ("type", WHOLE_ANSWER):
             is_text = isinstance(given.value, str) and given.value.isprintable()
             return in_phase and is_text and self._phase.takes_text()
         return given != LEAVE and given in [control.input for control in self._controls()]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.grids.board import ACTION_COUNT, ACTION_NAMES
 from sessions.material import Build
+from sessions.protocol.asking import SEND_IT
 from sessions.protocol.phase import Block
 from sessions.protocol.phases.consent import AGREE
 from sessions.protocol.phases.questions import DECIMALS
@@ -94,7 +95,8 @@ class Model:
             self._typing = list(self._typed_answer(view))
         if self._typing:
             return self._typing.pop(0)
-        return "backspace" if view.notice else "enter"  # a lost key can leave a bad number
+        # A lost key can leave a bad number.
+        return "enter" if view.notice in ("", SEND_IT) else "backspace"
 
     def _typed_answer(self, view: View) -> str:
         if view.scene and (block := self._block(view)):

@@ -220,6 +220,14 @@ def test_only_the_belief_map_condition_shades_the_board():
     assert set(shaded) == {("mapped", "Watch"), ("mapped", "Rank")}
 
 
+def test_enter_as_a_new_line_neither_cuts_an_answer_short_nor_withdraws():
+    session = new_session()
+    run_until(session, lambda view: "Anything else?" in view.text)
+    for key in (*"Fun.", "enter", *"We won", "enter", "enter"):
+        record = (given := session.view().input_for(key)) and session.apply(given, 0)
+    assert (session.status, record["text"]) == (Status.FINISHED, "Fun. We won")
+
+
 def test_an_optional_question_is_left_empty_only_on_purpose():
     session = new_session()
     run_until(session, lambda view: "Anything else?" in view.text)

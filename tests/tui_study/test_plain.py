@@ -8,12 +8,13 @@ from engine.grids.world import World
 from sessions.events import note
 from sessions.live import Journal
 from sessions.material import Clip
+from sessions.protocol.asking import WHOLE_ANSWER
 from sessions.protocol.player import ClipPlayer, Playback
 from sessions.scripted import Model
 from sessions.seat import Status
 from sessions.store import Store
-from sessions.view import TICK, View
-from tests.studies import EVERYTHING, TINY, make_study, new_session, run_until
+from sessions.view import TICK, Input, View
+from tests.studies import EVERYTHING, TINY, make_study, new_session, press, run_until
 from tui_study.plain import converse
 from tui_study.plain.telling import tell
 
@@ -108,6 +109,16 @@ def test_no_typed_line_is_refused_in_silence(tmp_path):
     assert all("Please type an answer." in reply for reply in replies[2:4])
     assert all("from 18 to 120" in reply for reply in replies[4:6])
     assert [record["value"] for record in records[-3:]] == [1, 1, 40]
+
+
+def test_a_draft_begun_on_a_screen_is_told_and_kept_or_replaced():
+    session = new_session()
+    run_until(session, lambda view: "How old are you?" in view.text)
+    press(session, "4", "2")
+    assert "Typed so far: 42" in tell(session.view(), None)
+    assert session.apply(Input(WHOLE_ANSWER, "5"), 0) is None
+    assert session.view().entry == ""
+    assert session.apply(Input(WHOLE_ANSWER, "50"), 0)["value"] == 50
 
 
 def test_the_wording_follows_the_latest_connection_and_the_studys_own_text():

@@ -20,12 +20,17 @@ async def _read_line() -> str | None:
     return (await asyncio.wrap_future(line)).decode(sys.stdin.encoding, "replace") or None
 
 
+def _write(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
+    sys.stdout.flush()
+
+
 async def talk(folder: StudyFolder, url: str | None) -> LiveSession:
     with Store(folder, url) as store:
         async with Journal(store) as journal:
             live = await journal.connect_local("plain")
             if not sys.stdin.isatty():
                 live.held_key_s = 0  # a file holds no key down
-            await converse(live, _read_line, lambda text: print(text, end="", flush=True))
+            await converse(live, _read_line, _write)
             await live.close()
     return live

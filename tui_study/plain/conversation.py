@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from sessions.live import LiveSession
-from sessions.protocol.phase import NEXT
+from sessions.protocol.asking import WHOLE_ANSWER
 from sessions.view import TICK, Input, View
 from tui_study.plain.telling import PAUSE_WHILE_TYPING, prompt, tell, useful_controls
 from tui_study.screens.text import printable
@@ -65,7 +65,7 @@ class _Conversation:
             self.told = self.prompted = None
             self.tell()
         elif view.entry is not None:
-            await self._answer(view.entry, typed)
+            await self._answer(typed)
         elif not words:
             await self._enter()
         else:
@@ -96,17 +96,12 @@ class _Conversation:
                 return
             await self.send(given)
 
-    async def _answer(self, draft: str, typed: str) -> None:
+    async def _answer(self, typed: str) -> None:
+        self.told = self.live.view._replace(notice="")  # the same complaint is told again
         if typed.lower() == PAUSE_WHILE_TYPING:
             await self.send(Input("menu"))
-            return
-        for _ in draft:
-            self.live.send(Input("erase"))
-        self.told = self.live.view._replace(notice="")  # the same complaint is told again
-        if text := "".join(char if char.isprintable() else " " for char in typed):
-            self.live.send(Input("type", text))
-            if self.live.view.entry == text:
-                await self.send(NEXT)
+        elif text := "".join(char if char.isprintable() else " " for char in typed).strip():
+            await self.send(Input(WHOLE_ANSWER, text))
         else:
             await self._enter()
 

@@ -83,6 +83,8 @@ def tell(view: View, before: View | None) -> list[str]:
     options = _options(view.options, before.options)
     board = _scene(scene, earlier) if scene else []
     lines += options + board if before.options else board + options
+    if view.entry and view.entry != before.entry:  # begun on a screen, before this connection
+        lines += [f"Typed so far: {view.entry}", "Enter alone keeps it. A new answer replaces it."]
     if view.code and not before.code:
         lines += [view.code, f"Spelled out: {' '.join(view.code)}"]
     if view.notice and view.notice != before.notice:
