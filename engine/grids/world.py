@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 from functools import cached_property
 from typing import Any
 
@@ -48,7 +49,8 @@ class World:
 
     def make_env(self) -> Any:
         try:
-            env = gymnasium.make(self.env_id, disable_env_checker=True).unwrapped
+            with contextlib.redirect_stdout(sys.stderr):  # a user's own module may print
+                env = gymnasium.make(self.env_id, disable_env_checker=True).unwrapped
         except (gymnasium.error.Error, ImportError) as error:
             known = [name for name in gymnasium.registry if name.startswith(("MiniGrid", "BabyAI"))]
             if self.env_id in known:

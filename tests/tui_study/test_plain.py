@@ -154,3 +154,13 @@ def test_a_board_in_words_places_every_wall_and_hazard():
     assert f"column {column}, rows 2 to {gap - 1}" in lava
     assert "The green goal: column 6, row 6." in lines
     assert lines[-1].startswith("The agent is at column 2, row 2, facing right")
+
+
+def test_a_preview_takes_no_place_and_keeps_nothing(tmp_path):
+    folder = make_study(tmp_path, TINY)
+    command = [sys.executable, "-m", "tui_study", "run", tmp_path, "--preview"]
+    for _ in range(2):
+        shown = subprocess.run(command, input=b"\ny\n", capture_output=True, check=True).stdout
+        assert b"Welcome" in shown
+        assert b"about to meet" in shown
+    assert not folder.data.exists()

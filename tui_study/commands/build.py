@@ -69,4 +69,4 @@ def build(dir: StudyDir, *, json: Json = False) -> None:
         )
     if not all(pace["exact_distances"] for pace in paces):
         print(ROUGH_DISTANCES)
-    print(f"Built {built.digest}. Try it with: tui-study run {dir}")
+    print(f"Built {built.digest}. Try it with: tui-study run {dir} --preview")

@@ -1,4 +1,6 @@
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from tui_study.commands.options import Ascii, Plain, StudyDir
@@ -16,7 +18,9 @@ def mention_unbuilt_edits(folder: "StudyFolder") -> None:
         )
 
 
-def run(dir: StudyDir, *, ascii: Ascii = False, plain: Plain = False) -> None:
+def run(
+    dir: StudyDir, *, preview: bool = False, ascii: Ascii = False, plain: Plain = False
+) -> None:
     """Take a study in this terminal.
 
     Leave and run it again to carry on at the same place. Once someone has finished, the next run
@@ -24,11 +28,19 @@ def run(dir: StudyDir, *, ascii: Ascii = False, plain: Plain = False) -> None:
 
     For example:
 
-        tui-study run my-study
+        tui-study run my-study --preview
+
+    Parameters
+    ----------
+    preview
+        Try the study without counting as a participant. Nothing is kept.
     """
     from sessions.folder import StudyFolder
     from tui_study.local import take_study
 
     folder = StudyFolder(dir)
     mention_unbuilt_edits(folder)
-    take_study(folder, None, ascii, plain)
+    with TemporaryDirectory() as scratch:
+        if preview:
+            folder.data = Path(scratch, "data")
+        take_study(folder, "" if preview else None, ascii, plain)

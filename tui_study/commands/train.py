@@ -1,7 +1,5 @@
 """`tui-study train`"""
 
-import atexit
-import gc
 import shlex
 import sys
 from dataclasses import asdict
@@ -57,7 +55,6 @@ def train(
     from agents.ppo.curve import coarse_curve
     from agents.training import train_agents
 
-    atexit.register(gc.freeze)  # or Python searches all of torch for garbage as it exits
     agents = {
         out / f"frames-{count}-seed-{number}": Recipe(env, count, number, entropy)
         for number in seed
