@@ -17,6 +17,7 @@ in memory, and as the whole `summarize --mdp` command, with its start-up.
 import contextlib
 import io
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -170,6 +171,8 @@ def table_results(local: bool) -> list[Result]:
 
 
 def measure() -> list[Result]:
+    # As the command sets it. An idle NumPy thread spins, which would count as processor time.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         first, further = pool.submit(our_agent_seconds).result()
     peer = pgeon_seconds()
