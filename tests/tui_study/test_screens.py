@@ -188,6 +188,13 @@ def test_a_long_consent_form_scrolls_to_its_end():
     assert ("Clause&#160;29" in before, "Clause&#160;29" in after) == (False, True)
 
 
+def test_the_summary_player(snap_compare):
+    clips = new_session().person.build.clips("weak", "intentional", 0)
+    app = SequencesApp([clip[:3] for clip in clips])
+    app.player.playing = False
+    assert snap_compare(app, press=["right"])
+
+
 def test_a_summary_plays_in_the_terminal():
     clips = new_session().person.build.clips("weak", "intentional", 0)
 

@@ -1,3 +1,7 @@
+import runpy
+import shutil
+from pathlib import Path
+
 import pytest
 
 from sessions.store import Store
@@ -71,5 +75,17 @@ def test_a_study_runs_in_other_worlds(cli, tmp_path, env):
     assert cli("build", tmp_path).status == 0
     done = cli("simulate", tmp_path, "--app", "--player", "perfect", "--json").json
     assert done["endings"] == {"finished": 1}
+    conditions = cli("analyze", tmp_path, "--include-scripted", "--json").json["conditions"]
+    assert conditions["intentional"]["observations"] == 2
+
+
+def test_a_study_runs_with_a_stable_baselines3_agent(cli, tmp_path):
+    pytest.importorskip("stable_baselines3")
+    example = Path(__file__).parents[2] / "examples/agents/sb3_agent.py"
+    runpy.run_path(shutil.copy(example, tmp_path))["train"](1)
+    cli("init", tmp_path)
+    (tmp_path / "study.toml").write_text(TINY.replace('A = "A"', 'sb3 = "sb3_agent.py:act"'))
+    assert cli("build", tmp_path).status == 0
+    assert cli("simulate", tmp_path, "--app", "--json").json["endings"] == {"finished": 1}
     conditions = cli("analyze", tmp_path, "--include-scripted", "--json").json["conditions"]
     assert conditions["intentional"]["observations"] == 2

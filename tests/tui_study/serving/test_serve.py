@@ -120,6 +120,7 @@ async def test_openssh_through_a_whole_study(store, cli):
             press("x")
             await until(lambda: ssh.poll() is not None)
             assert ssh.returncode == 0
+            await display.sees("closed")  # ssh's last word: it can exit before we have read it all
             left = display.received.rpartition(b"\x1b[?1049l")[2].decode()
             assert f"Your completion code: {participant.seat.completion_code}" in left
     assert cli("audit", store.folder.path).status == 0
