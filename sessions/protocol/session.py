@@ -8,7 +8,7 @@ from sessions.material import Build
 from sessions.protocol.asking import WHOLE_ANSWER
 from sessions.protocol.endings import ending
 from sessions.protocol.phase import Record
-from sessions.protocol.phases.consent import other_look
+from sessions.protocol.phases.consent import FOR_GOOD, other_look
 from sessions.protocol.plan import plan, seat_person
 from sessions.seat import Seat, Status
 from sessions.view import LEAVE, TICK, Control, Input, View
@@ -20,7 +20,7 @@ LEAVE_FOR_NOW = Control(("x",), "leave for now", LEAVE)
 CLOSE = Control(("x",), "close", LEAVE)
 ASK_TO_WITHDRAW = Control(("w",), "withdraw and erase my data", Input("ask to withdraw"))
 KEEP = Control(("enter",), "keep my answers", Input("resume"))
-WITHDRAW = Control(("e",), "erase everything", Input("withdraw"))
+WITHDRAW = Control((FOR_GOOD,), "erase everything", Input("withdraw"))
 
 
 class NotAllowed(Exception):

@@ -1,3 +1,4 @@
+import string
 from collections import Counter
 from itertools import pairwise
 
@@ -89,7 +90,7 @@ def test_declining_needs_two_keys_and_gives_no_code():
     session = new_session(TINY)
     press(session, "enter", "x", "enter")
     assert session.status is Status.ACTIVE
-    press(session, "x", "e")
+    press(session, "x", "9")
     assert (session.status, session.view().code) == (Status.DECLINED, "")
 
 
@@ -233,3 +234,13 @@ def test_an_optional_question_is_left_empty_only_on_purpose():
     run_until(session, lambda view: "Anything else?" in view.text)
     first, second = press(session, "enter", "enter")
     assert (first, second["text"]) == (None, "")
+
+
+@given(st.text(string.ascii_letters, max_size=40), st.booleans())
+def test_no_word_typed_on_the_wrong_screen_erases_anyone(word, finished):
+    session = new_session(TINY)
+    run_until(session, lambda view: not finished and view.title == "Your consent")
+    for key in word + "xqwe" + string.ascii_lowercase:
+        if (typed := session.view().input_for(key)) not in (None, LEAVE):
+            session.apply(typed, 0)
+    assert session.status is (Status.FINISHED if finished else Status.ACTIVE)

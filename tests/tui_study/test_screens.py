@@ -33,7 +33,7 @@ SCREENS = {
     "welcome": (says("Welcome"), ""),
     "consent": (says("Your consent"), ""),
     "decline": (says("Your consent"), "x"),
-    "declined": (says("Your consent"), "x e"),
+    "declined": (says("Your consent"), "x 9"),
     "legend": (says("The world"), ""),
     "tutorial": (says("Hint"), ""),
     "check": (says("A quick check"), "2"),
@@ -55,7 +55,7 @@ SCREENS = {
     "free_text": (says("Anything else"), "[ / b ] space é"),
     "menu": (says("Watch", 4), "q"),
     "withdraw": (says("Watch", 4), "q w"),
-    "withdrawn": (says("Watch", 4), "q w e"),
+    "withdrawn": (says("Watch", 4), "q w 9"),
     "debrief": (says("Thank you"), ""),
 }
 

@@ -5,9 +5,10 @@ from sessions.seat import Status
 from sessions.view import Control, Input, View
 
 _GLYPH_SAMPLE = "|█▀▄▒▶◀▲▼●|"
+FOR_GOOD = "9"  # not a letter, so that no word typed on the wrong screen ends a study
 AGREE = Control(("y",), "I agree to take part", Input("consent", 1))
 DECLINE = Control(("x",), "I do not agree", Input("decline"))
-REALLY_DECLINE = Control(("e",), "end the study", Input("consent", 0))
+REALLY_DECLINE = Control((FOR_GOOD,), "end the study", Input("consent", 0))
 GO_BACK = Control(("enter",), "go back", Input("back"))
 _LOOKS = (
     Control(("t",), "plain characters", Input("ascii", 1)),

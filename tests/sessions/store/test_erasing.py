@@ -132,7 +132,7 @@ async def test_a_large_store_is_not_rewritten_under_people_at_work(store, monkey
         clock = Clock(lambda: now, time.time)
         async with Journal(store, clock, held_key_s=0, heartbeat_s=0.02, slow_s=60) as journal:
             leaver = await journal.connect(code, "direct", "screen")
-            for key in ("tab", "w", "e"):
+            for key in ("tab", "w", "9"):
                 assert leaver.press(key)
                 await leaver.settled()
             assert store.find(person.id).status is Status.WITHDRAWN

@@ -375,7 +375,7 @@ async def test_animations_tick_by_themselves_unless_switched_off(store):
 
 @pytest.mark.parametrize(
     ("keys", "status"),
-    [(["enter", "x", "e"], "declined"), (["enter", "y", "tab", "w", "e"], "withdrawn")],
+    [(["enter", "x", "9"], "declined"), (["enter", "y", "tab", "w", "9"], "withdrawn")],
 )
 @in_loop
 async def test_declining_or_withdrawing_in_the_app_erases_the_files(store, keys, status):
@@ -402,7 +402,7 @@ async def test_withdrawing_in_the_app_after_finishing_keeps_the_digest(store, tr
         live = await join(journal, code)
         await press(live, "w")
         trouble.unanswered = 1
-        await press(live, "e")
+        await press(live, "9")
         assert (live.status, live.ending) == (Status.WITHDRAWN, None)
     assert audit(store, published) == ([], published, 1, 1, 0)
 

@@ -113,7 +113,7 @@ def test_a_whole_study_with_a_refresh_and_a_step_back(server, store, table, new_
     assert cli("audit", store.folder.path).status == 0
 
     page.mouse.click(600, 300)
-    page.keyboard.type("we", delay=50)
+    page.keyboard.type("w9", delay=50)
     tab.sees("erased")
     page.locator("#completion").wait_for(state="hidden")
 
