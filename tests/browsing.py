@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager, contextmanager
 import aiohttp
 from playwright.sync_api import sync_playwright
 
-from sessions.protocol.phases.tutorial import best_action
 from tests.programs import needed
 from tests.serving import PATIENCE_S, Server
 from tui_study.simulating.screen_reading import read_screen
@@ -93,7 +92,7 @@ class Tab:
             assert time.monotonic() < deadline, self.text
             view = read_screen(lines, table)
             if view.input_for("n"):
-                key = _ACTION_KEYS[best_action(table, states[view.scene.board])]
+                key = _ACTION_KEYS[table.best_action(states[view.scene.board])]
             elif view.input_for("enter"):
                 key = "Enter"
             else:

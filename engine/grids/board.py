@@ -58,6 +58,12 @@ def cell_parts(code: Any) -> tuple[Any, Any, Any]:
     return code // 18, code % 18 // 3, code % 3
 
 
+def shape_name(code: int) -> str:
+    """What a cell is, colour aside: its kind, or for a door "open", "shut" or "locked"."""
+    kind, _, state = cell_parts(code)
+    return (DoorState(state) if kind == Kind.DOOR else Kind(kind)).name.lower()
+
+
 EMPTY: int = cell_code(Kind.EMPTY)
 WALL: int = cell_code(Kind.WALL, COLOURS.index("grey"))
 

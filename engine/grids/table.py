@@ -34,6 +34,11 @@ class Table:
     def board(self, state: int) -> Board:
         return self.layout.board(self.rows[state])
 
+    def best_action(self, state: int) -> int:
+        """The first step of a shortest solution."""
+        distances = self.distances[self.successors[state]]
+        return int(np.where(distances == UNREACHABLE, len(self.rows), distances).argmin())
+
     @cached_property
     def running(self) -> Bools:
         return self.rows[:, OUTCOME] == Outcome.RUNNING

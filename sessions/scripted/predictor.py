@@ -12,11 +12,10 @@ from engine.grids.table import UNREACHABLE, Table
 from sessions.material import Build
 from sessions.protocol.phase import Block
 from sessions.protocol.phases.choose import better_agent
-from sessions.protocol.phases.tutorial import best_action
 
 Kind = Literal["perfect", "imitator", "noisy"]
 _SLIP = 0.25  # how often the noisy one acts at random
-_best_action = cache(best_action)
+_best_action = cache(Table.best_action)
 
 
 @cache

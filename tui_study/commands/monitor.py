@@ -1,11 +1,10 @@
-import sys
 from functools import partial
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from tui_study.commands.options import IncludeScripted, Json, StudyDir
-from tui_study.commands.output import print_json, print_table
+from tui_study.commands.output import at_a_terminal, print_json, print_table
 
 
 def monitor(
@@ -38,7 +37,7 @@ def monitor(
     folder.current_build()
     with Store(folder) as store:
         read = partial(read_overview, store, stalled_after * 60, include_scripted)
-        if not json and sys.stdin.isatty() and sys.stdout.isatty():
+        if not json and at_a_terminal():
             from tui_study.monitoring.app import MonitorApp
 
             MonitorApp(store, read).run(mouse=False)

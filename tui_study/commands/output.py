@@ -33,6 +33,11 @@ def collect_json() -> Iterator[list[Any]]:
         _collector.reset(token)
 
 
+def at_a_terminal() -> bool:
+    """Whether a full-screen app can read keys and draw."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def strays_to_stderr() -> AbstractContextManager[Any]:
     """Keeps what a user's own environment prints out of the report."""
     return redirect_stdout(sys.stderr)

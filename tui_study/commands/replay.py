@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ from cyclopts import Parameter, validators
 
 from engine.errors import UserError
 from tui_study.commands.options import StudyDir
+from tui_study.commands.output import at_a_terminal
 
 
 def replay(
@@ -44,7 +44,7 @@ def replay(
 
         write_asciicast(timeline, out, speed)
         print(f"Wrote {out}. Watch it with: asciinema play {out}")
-    elif sys.stdin.isatty() and sys.stdout.isatty():
+    elif at_a_terminal():
         from tui_study.replaying.app import ReplayApp
 
         ReplayApp(timeline, speed).run(mouse=False)

@@ -1,6 +1,5 @@
 """`tui-study summarize`"""
 
-import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +9,7 @@ from engine.errors import UserError, require_new_folder
 from engine.grids import DEFAULT_ENV
 from engine.summaries.settings import SummarySettings
 from tui_study.commands.options import Agent, Env, Json, Seed
-from tui_study.commands.output import print_json, print_table
+from tui_study.commands.output import at_a_terminal, print_json, print_table
 
 if TYPE_CHECKING:
     from engine.grids.layout import Layout
@@ -79,7 +78,7 @@ def summarize(
             "summarize needs either an agent or --mdp FILE, and not both.",
             "For example: tui-study summarize A",
         )
-    if play and (json or not (sys.stdin.isatty() and sys.stdout.isatty())):
+    if play and (json or not at_a_terminal()):
         raise UserError(
             "--play needs a terminal to itself.",
             "Run it without --json or a pipe, or write GIFs with --out DIR.",

@@ -2,10 +2,10 @@
 
 import asyncio
 import os
-import sys
 from typing import TYPE_CHECKING
 
 from sessions.folder import StudyFolder
+from tui_study.commands.output import at_a_terminal
 
 if TYPE_CHECKING:
     from sessions.live import LiveSession
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def take_study(folder: StudyFolder, url: str | None, ascii: bool, plain: bool) -> "LiveSession":
     """`url` is as for Store. Returns the session as it stood when the participant left."""
-    if plain or not (sys.stdin.isatty() and sys.stdout.isatty()) or os.getenv("TERM") == "dumb":
+    if plain or not at_a_terminal() or os.getenv("TERM") == "dumb":
         from tui_study.local.lines import talk
 
         return asyncio.run(talk(folder, url))

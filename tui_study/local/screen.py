@@ -39,7 +39,9 @@ async def show(folder: StudyFolder, url: str | None, ascii: bool) -> "LiveSessio
         if not running.done():
             app.exit()
         farewell = await running
-    print(farewell or "You have left the study.")
+    from sessions.live import Ending
+
+    print(farewell or Ending.LEFT)
     if live.view.code:
         print(f"Your completion code: {live.view.code}")
     return live

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from typing import Any
 
-from engine.grids.board import EMPTY, Board, DoorState, Kind, cell_parts
+from engine.grids.board import EMPTY, Board, cell_parts, shape_name
 from engine.narration import carried
 from sessions.material import Build, Clip
 from tui_study.screens.palette import OBJECTS
@@ -64,8 +64,7 @@ class Gallery:
 
 
 def _shape(code: int, x: int, y: int) -> str:
-    kind, colour, state = cell_parts(code)
-    name = DoorState(state).name if kind == Kind.DOOR else Kind(kind).name
+    name, colour = shape_name(code).upper(), cell_parts(code)[1]
     if name not in _SHAPES:
         return ""
     ink = _INKS.get(name, OBJECTS[colour])

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from rich.segment import Segment
 
-from engine.grids.board import EMPTY, Kind, cell_parts
+from engine.grids.board import EMPTY, Kind, cell_parts, shape_name
 from tui_study.screens import palette
 from tui_study.screens.text import Line
 
@@ -72,11 +72,6 @@ _ROUTE_MARKS = {False: "·•●", True: ".oO"}
 _HALVES = np.array(list(" ▀▄█"))
 
 
-def _name(code: int) -> str:
-    kind, _, state = cell_parts(code)
-    return ("open", "shut", "locked")[state] if kind == Kind.DOOR else Kind(kind).name.lower()
-
-
 def _picture(name: str, size: int, ascii: bool) -> list[str]:
     turns = _HEADINGS.index(name) if name in _HEADINGS else 0
     drawing = _PICTURES["right" if turns else name][size % 4 == 0]
@@ -115,7 +110,7 @@ def sprite(
     if kind in (Kind.GOAL, Kind.LAVA):
         paper = palette.SHADOWS[colour]
     style = palette.WALL if kind == Kind.WALL else palette.paint(palette.OBJECTS[colour], paper)
-    cells = [[(char, style) for char in row] for row in _shape(_name(code), size, ascii)]
+    cells = [[(char, style) for char in row] for row in _shape(shape_name(code), size, ascii)]
     if direction is not None:
         agent = palette.paint(palette.AGENT, paper, bold=True)
         for y, row in enumerate(_shape(_HEADINGS[direction], size, ascii)):
@@ -125,7 +120,7 @@ def sprite(
             ]
         if carrying != EMPTY and size > 2:
             load = palette.paint(palette.OBJECTS[cell_parts(carrying)[1]], paper, bold=True)
-            badge = [(char, load) for char in _LETTERING[_name(carrying)][0]]
+            badge = [(char, load) for char in _LETTERING[shape_name(carrying)][0]]
             # The corners beside the arrow's tail are free.
             top, left = direction != 3, direction != 2
             cells[0 if top else -1][slice(2) if left else slice(-2, None)] = badge

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from engine.grids.board import Action, Kind, cell_parts
+from engine.grids.board import Action, Kind, cell_parts, shape_name
 from engine.grids.layout import X
 from engine.grids.table import UNREACHABLE, Table
 from sessions.protocol.phase import CONTINUE, Phase, PhaseSettings, Record
@@ -29,17 +29,10 @@ def _legend(table: Table) -> Legend:
     """One example of each thing that can be on the board."""
     entries = {"agent": AGENT}
     for code in np.flatnonzero(np.bincount(table.rows[:, :X].ravel()))[::-1].tolist():
-        kind, _, state = cell_parts(code)
-        if kind == Kind.DOOR:
-            entries.setdefault(("open door", "shut door", "locked door")[state], code)
-        elif kind != Kind.EMPTY:
-            entries.setdefault(Kind(kind).name.lower(), code)
+        kind = cell_parts(code)[0]
+        if kind != Kind.EMPTY:
+            entries.setdefault(shape_name(code) + (" door" if kind == Kind.DOOR else ""), code)
     return Legend(tuple((code, name) for name, code in entries.items()), table.board(0))
-
-
-def best_action(table: Table, state: int) -> int:
-    distances = table.distances[table.successors[state]]
-    return int(np.where(distances == UNREACHABLE, len(table.rows), distances).argmin())
 
 
 class Tutorial(Phase[TutorialSettings]):
@@ -83,7 +76,7 @@ class Tutorial(Phase[TutorialSettings]):
 
     def view(self) -> View:
         page, scene = self._page(), self.steering.scene("Practice")
-        hint = self.say("hints")[best_action(self.table, self.steering.states[-1])]
+        hint = self.say("hints")[self.table.best_action(self.steering.states[-1])]
         text = self.say(page, mission=scene.board.mission, hint=hint)
         if self.reading:
             return View(page, self.say("legend_title")[0], text, legend=_legend(self.table))

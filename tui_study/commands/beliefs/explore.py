@@ -1,10 +1,9 @@
 """`tui-study beliefs explore`"""
 
-import sys
-
 from engine.errors import UserError
 from tui_study.commands.beliefs.opening import Action, Agent, Env, Model, State, open_map
 from tui_study.commands.options import Seed
+from tui_study.commands.output import at_a_terminal
 
 
 def explore(
@@ -26,7 +25,7 @@ def explore(
     from tui_study.beliefs.explorer import Explorer
 
     first, player = open_map(agent, env, model, state, action, seed)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not at_a_terminal():
         raise UserError("The explorer needs a terminal.", "Use tui-study beliefs show instead.")
     if first.map is None and action is None:
         raise UserError(first.sentence, "Start from another state.")
